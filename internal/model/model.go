@@ -1,0 +1,149 @@
+// Package model is what subagents know of language models: a Caller, and typed replies on top of it.
+package model
+
+import (
+	"context"
+	"encoding/json"
+	"strings"
+)
+
+// Role selects the model that answers, by the per-role settings.
+type Role string
+
+// The roles that have a model setting.
+const (
+	Root           Role = "root"
+	Intent         Role = "intent"
+	Orchestrator   Role = "orchestrator"
+	DesignResearch Role = "design_research"
+	CodeWriter     Role = "code_writer"
+	Autofix        Role = "autofix"
+	SecurityReview Role = "security_review"
+	Conversation   Role = "conversation"
+)
+
+// Caller makes one model call.
+//
+// It retries passing faults (429, 5xx, a cut stream) itself, so an error is final: return it, wrapped with %w,
+// and do not count it as an attempt. A reply that hit the output limit is no error; it has Truncated set.
+// After a crash the root agent replays recorded replies in call order, so callers must call in sequence.
+type Caller interface {
+	Call(ctx context.Context, request Request) (Reply, error)
+}
+
+// Request is one call. Keep System and Tools the same from call to call, so that providers can cache them.
+type Request struct {
+	Role     Role
+	System   string
+	Messages []Message
+	Tools    []Tool
+	// Format, when set, is sent as the response format. Ask sets it.
+	Format *Format
+	// Stream, when set, receives the text as it arrives.
+	Stream Stream
+}
+
+// Stream receives a reply's text in pieces.
+type Stream interface {
+	Write(delta string) error
+	// Restart says that the text so far is void, because the call is being retried.
+	Restart() error
+}
+
+// Format is a named JSON Schema.
+type Format struct {
+	Name   string
+	Schema map[string]any
+}
+
+// Who wrote a message.
+const (
+	FromUser      = "user"
+	FromAssistant = "assistant"
+	FromTool      = "tool"
+)
+
+// Message is one entry of a conversation with a model.
+type Message struct {
+	From      string
+	Text      string
+	Images    []Image    // FromUser only
+	ToolCalls []ToolCall // FromAssistant only
+	Answers   *ToolCall  // FromTool only: the call that Text answers
+}
+
+// Image is a picture for the model to see.
+type Image struct {
+	MediaType string
+	Data      []byte
+}
+
+// Tool is a function that the model may call.
+type Tool struct {
+	Name        string
+	Description string
+	Schema      map[string]any
+}
+
+// ToolCall is the model's request to run a tool. Arguments is unchecked and may not be JSON; use Decode.
+type ToolCall struct {
+	ID        string `json:"id"`
+	Name      string `json:"name"`
+	Arguments string `json:"arguments"`
+}
+
+// Reply is a model's whole answer.
+type Reply struct {
+	Text      string     `json:"text,omitempty"`
+	ToolCalls []ToolCall `json:"toolCalls,omitempty"`
+	Truncated bool       `json:"truncated,omitempty"`
+	Model     string     `json:"model"`
+	Usage     Usage      `json:"usage"`
+}
+
+// Usage is what calls consumed. Cost is in US dollars, and zero where the provider reports none.
+type Usage struct {
+	InputTokens     int     `json:"inputTokens"`
+	OutputTokens    int     `json:"outputTokens"`
+	CacheReadTokens int     `json:"cacheReadTokens,omitempty"`
+	ReasoningTokens int     `json:"reasoningTokens,omitempty"`
+	Cost            float64 `json:"cost,omitempty"`
+}
+
+// Add counts other in.
+func (u *Usage) Add(other Usage) {
+	u.InputTokens += other.InputTokens
+	u.OutputTokens += other.OutputTokens
+	u.CacheReadTokens += other.CacheReadTokens
+	u.ReasoningTokens += other.ReasoningTokens
+	u.Cost += other.Cost
+}
+
+// Tokens is input and output together.
+func (u Usage) Tokens() int { return u.InputTokens + u.OutputTokens }
+
+// User is a message from the user.
+func User(text string, images ...Image) Message {
+	return Message{From: FromUser, Text: text, Images: images}
+}
+
+// Message is the reply as an entry of the history.
+func (r Reply) Message() Message {
+	return Message{From: FromAssistant, Text: r.Text, ToolCalls: r.ToolCalls}
+}
+
+// Result is the message that answers the call.
+func (c ToolCall) Result(text string) Message {
+	return Message{From: FromTool, Text: text, Answers: &c}
+}
+
+// JSON renders a handoff for a prompt. Inside JSON strings, a user's words cannot pass for our instructions.
+func JSON(value any) string {
+	var text strings.Builder
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	if err := encoder.Encode(value); err != nil {
+		panic(err) // handoffs are plain data
+	}
+	return strings.TrimSuffix(text.String(), "\n")
+}

@@ -1,0 +1,24 @@
+package spec
+
+// Gate names one check on the way to a deployment.
+type Gate string
+
+// The gates, in the order they run. Flows are checked too, but never block.
+const (
+	GateInstall   Gate = "install"
+	GateTypecheck Gate = "typecheck"
+	GateBuild     Gate = "build"
+	GateBrowser   Gate = "browser"
+	GateFlows     Gate = "flows"
+	GateSecurity  Gate = "security"
+	GateDeploy    Gate = "deploy"
+)
+
+// Failure is a fault of the app's own, which autofix may repair.
+// Trouble with the sandbox, a provider or a setting is an error instead.
+type Failure struct {
+	Gate         Gate   `json:"gate"`
+	Summary      string `json:"summary"`       // one plain sentence
+	Log          string `json:"log,omitempty"` // the end of the output, or one "file:line: problem" a line
+	ScreenshotID string `json:"screenshotId,omitempty"`
+}

@@ -1,0 +1,35 @@
+package spec
+
+// The kinds of message that the intent subagent tells apart.
+const (
+	IntentConversation = "conversation"
+	IntentBuild        = "build"
+	IntentEdit         = "edit"
+	IntentAnalyze      = "analyze"
+	IntentPublish      = "publish"
+	IntentUnsafe       = "unsafe"
+)
+
+// Intent is the verdict on one user message.
+type Intent struct {
+	Allowed  bool   `json:"allowed"`
+	Intent   string `json:"intent" jsonschema:"enum=conversation,enum=build,enum=edit,enum=analyze,enum=publish,enum=unsafe"`
+	Severity string `json:"severity" jsonschema:"enum=low,enum=medium,enum=high,enum=critical"`
+	Reason   string `json:"reason" jsonschema_description:"One sentence."`
+	Language string `json:"language,omitempty" jsonschema_description:"BCP 47 tag of the language the user writes in."`
+	Redesign bool   `json:"redesign,omitempty" jsonschema_description:"An edit that replaces the look or the structure as a whole."`
+	// NextAgent is set by the root agent, since models do not route.
+	NextAgent string `json:"nextAgent,omitempty" jsonschema:"-"`
+}
+
+// Situation is where a session stands when a message arrives.
+type Situation struct {
+	AwaitingApproval bool `json:"awaitingDesignApproval"`
+	HasApp           bool `json:"hasApp"`
+}
+
+// Exchange is one earlier message of a session.
+type Exchange struct {
+	From string `json:"from"` // "user" or "eveable"
+	Text string `json:"text"`
+}

@@ -1,0 +1,31 @@
+package spec
+
+// The two ways to build.
+const (
+	KindSite = "site" // one page, generated from a Site
+	KindApp  = "app"  // written by code_writer
+)
+
+// Plan is the orchestrator's reading of a request.
+type Plan struct {
+	Name                 string   `json:"name" jsonschema:"minLength=1" jsonschema_description:"The business or product name exactly as given, else a short working title."`
+	Kind                 string   `json:"kind" jsonschema:"enum=site,enum=app"`
+	Objective            string   `json:"objective" jsonschema:"minLength=1"`
+	UserLanguage         string   `json:"userLanguage" jsonschema_description:"BCP 47 tag of the language the user writes in."`
+	RequestType          string   `json:"requestType" jsonschema:"enum=build,enum=edit,enum=analyze"`
+	Brief                string   `json:"brief" jsonschema:"minLength=1"`
+	Constraints          []string `json:"constraints"`
+	RequiredCapabilities []string `json:"requiredCapabilities"`
+	UserFlows            []string `json:"userFlows,omitempty" jsonschema_description:"For an app: up to three main things a user does, each in one sentence."`
+	HandoffInstructions  string   `json:"handoffInstructions"`
+	// NextAgent is set by the root agent, since models do not route.
+	NextAgent string `json:"nextAgent,omitempty" jsonschema:"-"`
+}
+
+// Brief is everything that the owner asked for and approved.
+type Brief struct {
+	Request string   `json:"request"`                 // the user's own words
+	Notes   []string `json:"revisionNotes,omitempty"` // oldest first; a later note wins
+	Plan    Plan     `json:"plan"`
+	Design  *Design  `json:"design,omitempty"` // nil until design_research has answered
+}
