@@ -1,0 +1,187 @@
+package starter
+
+import (
+	"bytes"
+	"encoding/json"
+	"maps"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/eveable/eveable/internal/spec"
+)
+
+const (
+	manifestPath        = "package.json"
+	lockfilePath        = "package-lock.json"
+	maxPackageNameBytes = 60
+)
+
+var (
+	corePackages     = []string{"next", "react", "react-dom", "typescript", "@types/node"}
+	sourceExtensions = []string{".ts", ".tsx", ".mts", ".js", ".jsx", ".mjs", ".cjs", ".css"}
+	// Any quoted package name counts, since configuration names packages without importing them.
+	quotedPackage = regexp.MustCompile(`["']((?:@[a-z0-9-]+/)?[a-z0-9-]+)["'/]`)
+	nameSeparator = regexp.MustCompile(`[^a-z0-9]+`)
+	nameMark      = regexp.MustCompile(`[\p{Mn}'’]`)
+)
+
+type packageManifest struct {
+	Name            string            `json:"name"`
+	Version         string            `json:"version"`
+	Private         bool              `json:"private,omitempty"`
+	Type            string            `json:"type,omitempty"`
+	Engines         map[string]string `json:"engines"`
+	Scripts         map[string]string `json:"scripts,omitempty"`
+	Dependencies    map[string]string `json:"dependencies"`
+	DevDependencies map[string]string `json:"devDependencies"`
+}
+
+type lockedPackage = map[string]any
+
+var toolchainManifest = sync.OnceValue(func() (manifest packageManifest) {
+	err := json.Unmarshal(embeddedFile(manifestPath), &manifest)
+	return must(manifest, err)
+})
+
+var lockedPackages = sync.OnceValue(func() map[string]lockedPackage {
+	var lockfile struct{ Packages map[string]lockedPackage }
+	err := json.Unmarshal(embeddedFile(lockfilePath), &lockfile)
+	return must(lockfile.Packages, err)
+})
+
+// Packages gives the exact version of each package that the toolchain names.
+func Packages() map[string]string {
+	all := maps.Clone(toolchainManifest().Dependencies)
+	maps.Copy(all, toolchainManifest().DevDependencies)
+	return all
+}
+
+// WithManifest copies tree, with a manifest and lockfile of only those toolchain packages that its files name.
+func WithManifest(tree spec.Tree, name string) spec.Tree {
+	used := usedPackages(tree)
+	keepUsed := func(all map[string]string) map[string]string {
+		kept := maps.Clone(all)
+		maps.DeleteFunc(kept, func(name, _ string) bool {
+			return !used[name] && !used[strings.TrimPrefix(name, "@types/")]
+		})
+		return kept
+	}
+	manifest := toolchainManifest()
+	manifest.Name = packageName(name)
+	manifest.Dependencies = keepUsed(manifest.Dependencies)
+	manifest.DevDependencies = keepUsed(manifest.DevDependencies)
+
+	result := maps.Clone(tree)
+	result[manifestPath] = indentedJSON(manifest)
+	result[lockfilePath] = indentedJSON(prunedLockfile(manifest))
+	return result
+}
+
+func usedPackages(tree spec.Tree) map[string]bool {
+	used := map[string]bool{}
+	for _, name := range corePackages {
+		used[name] = true
+	}
+	for file, content := range tree {
+		if slices.Contains(sourceExtensions, path.Ext(file)) {
+			for _, match := range quotedPackage.FindAllSubmatch(content, -1) {
+				used[string(match[1])] = true
+			}
+		}
+	}
+	return used
+}
+
+func packageName(title string) string {
+	plain := nameMark.ReplaceAllString(norm.NFKD.String(strings.ToLower(title)), "")
+	name := nameSeparator.ReplaceAllString(plain, "-")
+	if name = strings.Trim(name[:min(len(name), maxPackageNameBytes)], "-"); name == "" {
+		return "app"
+	}
+	return name
+}
+
+func prunedLockfile(manifest packageManifest) any {
+	all := maps.Clone(manifest.Dependencies)
+	maps.Copy(all, manifest.DevDependencies)
+	required, production := reachable(all, false), reachable(manifest.Dependencies, true)
+
+	root := manifest
+	root.Private, root.Type, root.Scripts = false, "", nil
+	packages := map[string]any{"": root}
+	for location := range reachable(all, true) {
+		// These flags say how a package is reached, which pruning changes.
+		entry := maps.Clone(lockedPackages()[location])
+		for _, flag := range []string{"dev", "optional", "devOptional", "peer"} {
+			delete(entry, flag)
+		}
+		if !production[location] {
+			entry["dev"] = true
+		}
+		if !required[location] {
+			entry["optional"] = true
+		}
+		packages[location] = entry
+	}
+	return map[string]any{
+		"name": manifest.Name, "version": manifest.Version, "lockfileVersion": 3, "requires": true, "packages": packages,
+	}
+}
+
+// reachable finds the lockfile entries that roots depend on.
+func reachable(roots map[string]string, withOptional bool) map[string]bool {
+	found := map[string]bool{}
+	var visit func(from, name string)
+	visit = func(from, name string) {
+		location, ok := locatePackage(from, name)
+		if !ok || found[location] {
+			return
+		}
+		found[location] = true
+		field := func(key string) map[string]any {
+			names, _ := lockedPackages()[location][key].(map[string]any)
+			return names
+		}
+		for dependency := range field("dependencies") {
+			visit(location, dependency)
+		}
+		for peer := range field("peerDependencies") {
+			if meta, _ := field("peerDependenciesMeta")[peer].(map[string]any); meta["optional"] != true {
+				visit(location, peer)
+			}
+		}
+		if withOptional {
+			for dependency := range field("optionalDependencies") {
+				visit(location, dependency)
+			}
+		}
+	}
+	for name := range roots {
+		visit(".", name)
+	}
+	return found
+}
+
+// locatePackage resolves name as Node does: in the nearest node_modules above from.
+func locatePackage(from, name string) (string, bool) {
+	for ; ; from = path.Dir(from) {
+		location := path.Join(from, "node_modules", name)
+		if _, ok := lockedPackages()[location]; ok || from == "." {
+			return location, ok
+		}
+	}
+}
+
+func indentedJSON(value any) []byte {
+	var text bytes.Buffer
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	err := encoder.Encode(value)
+	return must(text.Bytes(), err)
+}
