@@ -61,9 +61,13 @@ func Packages() map[string]string {
 	return all
 }
 
-// WithManifest copies tree, with a manifest and lockfile of only those toolchain packages that its files name.
-func WithManifest(tree spec.Tree, name string) spec.Tree {
+// WithManifest copies tree, with a manifest and lockfile of only those toolchain packages that its files name,
+// and any named in extra.
+func WithManifest(tree spec.Tree, name string, extra ...string) spec.Tree {
 	used := usedPackages(tree)
+	for _, name := range extra {
+		used[name] = true
+	}
 	keepUsed := func(all map[string]string) map[string]string {
 		kept := maps.Clone(all)
 		maps.DeleteFunc(kept, func(name, _ string) bool {
@@ -88,7 +92,8 @@ func usedPackages(tree spec.Tree) map[string]bool {
 		used[name] = true
 	}
 	for file, content := range tree {
-		if slices.Contains(sourceExtensions, path.Ext(file)) {
+		// next.config.mjs has settings for packages that the app may never import.
+		if file != "next.config.mjs" && slices.Contains(sourceExtensions, path.Ext(file)) {
 			for _, match := range quotedPackage.FindAllSubmatch(content, -1) {
 				used[string(match[1])] = true
 			}

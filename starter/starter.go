@@ -18,7 +18,7 @@ const (
 	// Marker is an attribute that only the untouched starter page carries.
 	Marker = "data-eveable-starter"
 	// SkipTypecheckEnv, set to "1", keeps `next build` from repeating a typecheck that has been run.
-	SkipTypecheckEnv = "SKIP_BUILD_TYPECHECK"
+	SkipTypecheckEnv = "EVEABLE_SEPARATE_TYPECHECK"
 )
 
 //go:embed package.json package-lock.json base/app base/*.mjs base/tsconfig.json base/.gitignore all:site warmup
