@@ -1,0 +1,82 @@
+package spec
+
+// Feature is a part of the starter that an app takes only if it needs it.
+type Feature string
+
+// The features.
+const (
+	FeatureDatabase Feature = "database"
+	FeatureAccounts Feature = "accounts" // includes the database
+	FeatureInsForge Feature = "insforge"
+)
+
+// Architecture is what code_writer declares before it writes any code.
+type Architecture struct {
+	Summary  string        `json:"summary" jsonschema:"minLength=1" jsonschema_description:"Two or three sentences in the user's language: how the app is put together."`
+	Features []Feature     `json:"features" jsonschema:"enum=database,enum=accounts,enum=insforge"`
+	Routes   []Route       `json:"routes" jsonschema:"minItems=1"`
+	Data     []Table       `json:"data"`
+	Files    []PlannedFile `json:"filePlan" jsonschema:"minItems=1" jsonschema_description:"The files to write or rewrite."`
+}
+
+// Route is one address of an app.
+type Route struct {
+	Path    string `json:"path" jsonschema:"pattern=^/"`
+	Purpose string `json:"purpose"`
+	Access  string `json:"access" jsonschema:"enum=public,enum=signed_in"`
+}
+
+// Table is one kind of record that an app stores.
+type Table struct {
+	Name    string   `json:"name"`
+	Purpose string   `json:"purpose"`
+	Columns []string `json:"columns" jsonschema_description:"Each as 'name: type', with its reference or constraint."`
+}
+
+// PlannedFile is a file and what it is for.
+type PlannedFile struct {
+	Path    string `json:"path"`
+	Purpose string `json:"purpose"`
+}
+
+// CodeReady is the status of a CodeResult.
+const CodeReady = "code_ready"
+
+// CodeResult is code_writer's account of a build or an edit.
+type CodeResult struct {
+	Agent   string        `json:"agent"`
+	Status  string        `json:"status"`
+	Message string        `json:"message"`  // the model's summary, in the user's language
+	Files   []PlannedFile `json:"filePlan"` // what was added, altered or removed
+	Notes   []string      `json:"notes,omitempty"`
+}
+
+// The statuses of an AutofixResult.
+const (
+	AutofixPatched = "patched"
+	AutofixBlocked = "blocked"
+)
+
+// AutofixResult is the account of one repair attempt.
+type AutofixResult struct {
+	Agent   string        `json:"agent"`
+	Status  string        `json:"status"`
+	Message string        `json:"message"`
+	Attempt int           `json:"attempt"`
+	Fixes   []Fix         `json:"fixes"`
+	Files   []PlannedFile `json:"files"`
+	Handoff Handoff       `json:"handoff"`
+}
+
+// Fix is one repair in plain words.
+type Fix struct {
+	Area        Gate     `json:"area"`
+	Explanation string   `json:"explanation"`
+	Files       []string `json:"files"`
+}
+
+// Handoff says who acts next, and why.
+type Handoff struct {
+	NextAgent string `json:"nextAgent"`
+	Reason    string `json:"reason"`
+}

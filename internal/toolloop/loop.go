@@ -1,0 +1,168 @@
+// Package toolloop lets a model work through tools, one call at a time and within limits.
+// The same replies always lead to the same calls, so recorded replies can replay a run.
+package toolloop
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/eveable/eveable/internal/model"
+)
+
+const (
+	maxIdleReplies = 3 // in a row, with no call that could be run
+	warnAtSteps    = 5 // left
+)
+
+// The ways in which a model fails to finish.
+var (
+	ErrStuck      = errors.New("the model kept repeating itself")
+	ErrOutOfSteps = errors.New("the model did not finish within its steps")
+	ErrNoAction   = errors.New("the model gave no usable action")
+)
+
+// Loop is one job's instructions, tools and limits.
+type Loop struct {
+	Caller   model.Caller
+	Role     model.Role
+	System   string
+	Tools    []Tool
+	MaxSteps int // model replies, each of any number of calls
+	Observe  Observer
+	// ProseEnds takes a reply without calls as the answer. Otherwise only a tool can end the loop.
+	ProseEnds bool
+	// State describes the work as it stands, and changes when the work does.
+	// It follows a summary, and tells a repeated call from progress.
+	State func() string
+}
+
+// Run works on task until a tool or, with ProseEnds, the model ends it, and returns the closing text.
+func (l Loop) Run(ctx context.Context, task model.Message) (string, error) {
+	run := run{Loop: l, history: history{task: task}, repeats: newRepeats()}
+	for step := 1; step <= l.MaxSteps; step++ {
+		if answer, done, err := run.step(ctx, l.MaxSteps-step); done || err != nil {
+			return answer, err
+		}
+	}
+	return "", fmt.Errorf("%w (%d)", ErrOutOfSteps, l.MaxSteps)
+}
+
+type run struct {
+	Loop
+	history history
+	repeats repeats
+	idle    int
+}
+
+func (r *run) step(ctx context.Context, stepsLeft int) (answer string, done bool, err error) {
+	if r.history.tooLong() {
+		if err := r.history.summarise(ctx, r.Caller, r.State()); err != nil {
+			return "", false, fmt.Errorf("summarise the history: %w", err)
+		}
+		r.repeats.forgetSuccesses() // what was read is gone, so reading it again is no repeat
+	}
+	request := model.Request{Role: r.Role, System: r.System, Messages: r.history.messages()}
+	for _, tool := range r.Tools {
+		request.Tools = append(request.Tools, tool.Tool)
+	}
+	reply, err := r.Caller.Call(ctx, request)
+	if err != nil {
+		return "", false, fmt.Errorf("call the %s model: %w", r.Role, err)
+	}
+	calls := wholeCalls(reply)
+	if text := strings.TrimSpace(reply.Text); len(calls) == 0 && r.ProseEnds && !reply.Truncated && text != "" {
+		return text, true, nil
+	}
+	r.history.begin(reply.Text, resendable(calls))
+	for index, call := range calls {
+		result, err := r.perform(ctx, call)
+		if err != nil || result.Done {
+			return result.Text, result.Done, err
+		}
+		warning, err := r.repeats.note(call, result, r.State())
+		if err != nil {
+			return "", false, err
+		}
+		r.history.answer(index, result, warning)
+	}
+	return "", false, r.steer(reply, len(calls), stepsLeft)
+}
+
+// steer tells the model what went wrong with a reply as a whole.
+func (r *run) steer(reply model.Reply, calls, stepsLeft int) error {
+	if r.idle++; calls > 0 {
+		r.idle = 0
+	}
+	switch {
+	case r.idle == maxIdleReplies && reply.Truncated:
+		return fmt.Errorf("%w: its replies were cut off at the output limit", ErrNoAction)
+	case r.idle == maxIdleReplies:
+		return fmt.Errorf("%w: it only answered in prose", ErrNoAction)
+	case reply.Truncated:
+		r.history.tell("Your reply was cut off at the output limit, and its unfinished end was dropped: nothing of that part was saved. " +
+			"Go on from there in smaller pieces, with fewer calls a reply and shorter files.")
+	case calls == 0:
+		r.history.tell("Text in a reply does nothing. Go on with tool calls.")
+	case stepsLeft == warnAtSteps:
+		r.history.tell(fmt.Sprintf("You have %d replies left. Complete what matters most, then end.", stepsLeft))
+	}
+	return nil
+}
+
+func (r *run) perform(ctx context.Context, call model.ToolCall) (Result, error) {
+	if err := r.report(Event{Call: call}); err != nil {
+		return Result{}, err
+	}
+	result, err := r.dispatch(ctx, call)
+	if err != nil {
+		return Result{}, fmt.Errorf("%s: %w", call.Name, err)
+	}
+	if err := r.report(Event{Call: call, Result: &result}); err != nil {
+		return Result{}, err
+	}
+	return result, nil
+}
+
+func (r *run) dispatch(ctx context.Context, call model.ToolCall) (Result, error) {
+	if err := ctx.Err(); err != nil {
+		return Result{}, err
+	}
+	var names []string
+	for _, tool := range r.Tools {
+		if tool.Name == call.Name {
+			return tool.Run(ctx, call.Arguments)
+		}
+		names = append(names, tool.Name)
+	}
+	return Fail("There is no tool %q. The tools are: %s.", call.Name, strings.Join(names, ", ")), nil
+}
+
+func (r *run) report(event Event) error {
+	if r.Observe == nil {
+		return nil
+	}
+	return r.Observe(event)
+}
+
+// wholeCalls drops the last call of a cut reply even if it parses, since some providers close the JSON themselves.
+func wholeCalls(reply model.Reply) []model.ToolCall {
+	if reply.Truncated && len(reply.ToolCalls) > 0 {
+		return reply.ToolCalls[:len(reply.ToolCalls)-1]
+	}
+	return reply.ToolCalls
+}
+
+// resendable blanks arguments that are not a JSON object, because providers reject a history that holds them.
+func resendable(calls []model.ToolCall) []model.ToolCall {
+	calls = slices.Clone(calls)
+	for index, call := range calls {
+		if !strings.HasPrefix(strings.TrimSpace(call.Arguments), "{") || !json.Valid([]byte(call.Arguments)) {
+			calls[index].Arguments = "{}"
+		}
+	}
+	return calls
+}
