@@ -1,0 +1,134 @@
+package starter
+
+import (
+	"bytes"
+	"embed"
+	"fmt"
+	"io/fs"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/language"
+
+	"github.com/eveable/eveable/internal/spec"
+)
+
+const (
+	homePath  = "app/page.tsx"
+	aboutPath = "app/about.json"
+	iconPath  = "app/icon.svg"
+)
+
+//go:embed kit/shell kit/ui kit/database kit/accounts kit/insforge kit/database/drizzle/meta/_journal.json all:export
+var kitFiles embed.FS
+
+var (
+	// kitPackages are in every app's manifest, since nearly all the code that a model adds imports them.
+	kitPackages = []string{"lucide-react", "zod"}
+	rightToLeft = []string{"Arab", "Hebr", "Thaa", "Nkoo", "Adlm", "Syrc"}
+	homePage    = regexp.MustCompile(`^(src/)?app/(\([^/]+\)/)*(\[\[\.\.\.\w+\]\]/)?page\.[jt]sx?$`)
+	iconFill    = regexp.MustCompile(`#[0-9a-f]{6}`)
+)
+
+// NewApp is the project that code_writer begins with: the approved look, the UI kit, and features.
+// Its page at "/" is still the starter's.
+func NewApp(brief spec.Brief, features ...spec.Feature) (spec.Tree, error) {
+	tree := Base()
+	maps.Copy(tree, kitFolder("kit/shell"))
+	maps.Copy(tree, kitFolder("kit/ui"))
+	maps.Copy(tree, exportFiles(brief.Plan.Name))
+	tree[aboutPath] = about(brief.Plan)
+	tree, err := WithDesign(tree, brief)
+	if err != nil {
+		return nil, err
+	}
+	if brief.Design != nil {
+		tree[iconPath] = iconFill.ReplaceAllLiteral(tree[iconPath], []byte(brief.Design.DesignSpec.Palette.Primary))
+	}
+	packages := slices.Clone(kitPackages)
+	for _, feature := range features {
+		var needed []string
+		if tree, needed, err = WithFeature(tree, feature); err != nil {
+			return nil, err
+		}
+		packages = append(packages, needed...)
+	}
+	return WithManifest(tree, brief.Plan.Name, packages...), nil
+}
+
+// WithDesign copies tree, in the brief's theme and palette. The manifest may then lack the theme's fonts.
+func WithDesign(tree spec.Tree, brief spec.Brief) (spec.Tree, error) {
+	tree = maps.Clone(tree)
+	if brief.Design == nil {
+		return tree, nil
+	}
+	theme, known := ThemeNamed(brief.Design.DesignSpec.Style)
+	if !known {
+		return nil, fmt.Errorf("there is no theme %q", brief.Design.DesignSpec.Style)
+	}
+	css, err := theme.CSS(brief.Design.DesignSpec.Palette, languageOf(brief.Plan).String())
+	if err != nil {
+		return nil, err
+	}
+	tree[ThemePath] = css
+	return tree, nil
+}
+
+// WithKit copies tree, adding the UI kit's files where it has none of that name, and lists the packages they need.
+func WithKit(tree spec.Tree) (spec.Tree, []string) {
+	with := kitFolder("kit/ui")
+	maps.Copy(with, tree)
+	return with, slices.Clone(kitPackages)
+}
+
+// CheckHome fails an app that has nothing of its own at "/".
+func CheckHome(tree spec.Tree) *spec.Failure {
+	for _, name := range tree.Paths() {
+		if homePage.MatchString(name) && isStarterPage(tree[name]) {
+			return &spec.Failure{
+				Gate:    spec.GateBrowser,
+				Summary: "The starter page is still at /.",
+				Log:     name + ":1: this is still the starter page; replace it with the app's first screen",
+			}
+		}
+	}
+	if !slices.ContainsFunc(tree.Paths(), homePage.MatchString) {
+		return &spec.Failure{Gate: spec.GateBrowser, Summary: "There is no page at /.", Log: homePath + ":1: the app needs a page at /"}
+	}
+	return nil
+}
+
+func isStarterPage(content []byte) bool {
+	// Taking the marker off does not make the page the app's own.
+	heading := starterHeading.Find(baseTree()[homePath])
+	return bytes.Contains(content, []byte(Marker)) || bytes.Contains(content, heading)
+}
+
+var starterHeading = regexp.MustCompile(`>[^<>]+</h1>`)
+
+func about(plan spec.Plan) []byte {
+	tag, direction := languageOf(plan), "ltr"
+	if script, _ := tag.Script(); slices.Contains(rightToLeft, script.String()) {
+		direction = "rtl"
+	}
+	return indentedJSON(map[string]string{"name": plan.Name, "description": plan.Objective, "language": tag.String(), "direction": direction})
+}
+
+func languageOf(plan spec.Plan) language.Tag {
+	if tag, err := language.Parse(plan.UserLanguage); err == nil && !tag.IsRoot() {
+		return tag
+	}
+	return language.English
+}
+
+func kitFolder(folder string) spec.Tree {
+	tree := spec.Tree{}
+	return must(tree, fs.WalkDir(kitFiles, folder, func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() {
+			tree[strings.TrimPrefix(path, folder+"/")], err = kitFiles.ReadFile(path)
+		}
+		return err
+	}))
+}

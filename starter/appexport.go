@@ -1,0 +1,31 @@
+package starter
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/eveable/eveable/internal/spec"
+)
+
+const readmePath = "README.md"
+
+var markdownSyntax = regexp.MustCompile("[\\\\`*_\\[\\]<>#&!~|]")
+
+// ExportFiles is what a one-page site needs to be run without Eveable.
+func ExportFiles(name string) spec.Tree {
+	files := exportFiles(name)
+	files[readmePath] = slices.Concat(files[readmePath], exportFile("site.md"))
+	return files
+}
+
+func exportFiles(name string) spec.Tree {
+	title := markdownSyntax.ReplaceAllString(strings.Join(strings.Fields(name), " "), `\$0`)
+	return spec.Tree{
+		"Dockerfile":    exportFile("Dockerfile"),
+		".dockerignore": exportFile(".dockerignore"),
+		readmePath:      slices.Concat([]byte("# "+title+"\n\n"), exportFile(readmePath)),
+	}
+}
+
+func exportFile(name string) []byte { return must(kitFiles.ReadFile("export/" + name)) }

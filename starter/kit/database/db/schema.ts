@@ -1,0 +1,2 @@
+// The app's own tables, declared with pgTable from "drizzle-orm/pg-core".
+export {};

@@ -1,0 +1,23 @@
+/** Every word that the ready-made components and pages show. */
+export const labels = {
+  close: "Close",
+  checkFields: "Check the marked fields.",
+  notFound: "There is no such page",
+  home: "Go to the start",
+  failed: "Something went wrong",
+  retry: "Try again",
+  name: "Name",
+  email: "Email",
+  password: "Password",
+  passwordHint: "At least 8 characters.",
+  signIn: "Sign in",
+  signUp: "Create account",
+  signOut: "Sign out",
+  signInTitle: "Welcome back",
+  signUpTitle: "Get started",
+  noAccount: "New here?",
+  haveAccount: "Been here before?",
+  wrongPassword: "That email and password do not match.",
+  emailTaken: "That email already has an account.",
+  tooManyTries: "Too many tries. Wait a minute.",
+};
