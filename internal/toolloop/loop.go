@@ -56,6 +56,8 @@ type run struct {
 	history history
 	repeats repeats
 	idle    int
+	// unseenFailure is set from a reply's first failed call to its end.
+	unseenFailure bool
 }
 
 func (r *run) step(ctx context.Context, stepsLeft int) (answer string, done bool, err error) {
@@ -78,11 +80,13 @@ func (r *run) step(ctx context.Context, stepsLeft int) (answer string, done bool
 		return text, true, nil
 	}
 	r.history.begin(reply.Text, resendable(calls))
+	r.unseenFailure = reply.Truncated
 	for index, call := range calls {
 		result, err := r.perform(ctx, call)
 		if err != nil || result.Done {
 			return result.Text, result.Done, err
 		}
+		r.unseenFailure = r.unseenFailure || result.Failed
 		warning, err := r.repeats.note(call, result, r.State())
 		if err != nil {
 			return "", false, err
@@ -133,6 +137,9 @@ func (r *run) dispatch(ctx context.Context, call model.ToolCall) (Result, error)
 	}
 	var names []string
 	for _, tool := range r.Tools {
+		if tool.Name == call.Name && tool.Closing && r.unseenFailure {
+			return Fail("Not yet: another call in this reply failed. Deal with that first."), nil
+		}
 		if tool.Name == call.Name {
 			return tool.Run(ctx, call.Arguments)
 		}

@@ -13,6 +13,8 @@ type Tool struct {
 	model.Tool
 	// Run takes the model's unchecked arguments. The model's mistakes are a failed Result; an error ends the loop.
 	Run func(ctx context.Context, arguments string) (Result, error)
+	// Closing marks a tool that ends the loop. It does not run after a failure that the model has yet to see.
+	Closing bool
 }
 
 // Result is a tool's answer to the model.

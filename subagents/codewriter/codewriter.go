@@ -1,0 +1,126 @@
+// Package codewriter is the code_writer subagent: it plans, writes, edits and explains an app.
+// It works on trees in memory, and the same replies always give the same source files.
+package codewriter
+
+import (
+	"context"
+	_ "embed"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/eveable/eveable/internal/model"
+	"github.com/eveable/eveable/internal/spec"
+	"github.com/eveable/eveable/internal/toolloop"
+	"github.com/eveable/eveable/starter"
+	"github.com/eveable/eveable/subagents/codewriter/handbook"
+	"github.com/eveable/eveable/tools/code"
+)
+
+const (
+	// MaxSteps is how many replies a build or an edit may take.
+	MaxSteps = 80
+	// maxReadingSteps is the same for a job that only reads.
+	maxReadingSteps = 15
+)
+
+//go:embed writer.md
+var writerPrompt string
+
+// Writer does code_writer's jobs.
+type Writer struct {
+	Caller    model.Caller
+	Toolchain code.Toolchain
+	Images    code.ImageSearcher // may be nil
+	Observe   toolloop.Observer  // may be nil
+}
+
+// Edit is a change that the owner asks for.
+type Edit struct {
+	Request      string
+	History      []spec.Exchange
+	Brief        spec.Brief
+	Architecture *spec.Architecture // nil for an app that began as a one-page site
+	Uploads      []spec.Upload
+	// Redesign says that Brief.Design has been approved in place of the app's present look.
+	Redesign bool
+}
+
+// NoSuccess reports whether err is the model's failure to do the job, as opposed to a provider's or a sandbox's.
+func NoSuccess(err error) bool { return code.NoSuccess(err) }
+
+// Build writes an app from the starter.
+func (w Writer) Build(ctx context.Context, brief spec.Brief, architecture spec.Architecture, uploads []spec.Upload) (spec.Tree, spec.CodeResult, error) {
+	tree, err := starter.NewApp(brief, architecture.Features...)
+	if err != nil {
+		return nil, spec.CodeResult{}, fmt.Errorf("set up the starter: %w", err)
+	}
+	// Beginning without the features makes their tables count as a change, which needs a migration.
+	bare, err := starter.NewApp(brief)
+	if err != nil {
+		return nil, spec.CodeResult{}, fmt.Errorf("set up the starter: %w", err)
+	}
+	draft := code.NewDraft(bare)
+	draft.Adopt(tree)
+	first := task{Job: "first build", Brief: &brief, Architecture: &architecture}
+	return w.write(ctx, draft, first, uploads, "app/layout.tsx", "app/page.tsx", "lib/labels.ts")
+}
+
+// Edit changes an app, or a generated site that now needs code of its own.
+func (w Writer) Edit(ctx context.Context, tree spec.Tree, edit Edit) (spec.Tree, spec.CodeResult, error) {
+	change := task{Job: "edit", Brief: &edit.Brief, Architecture: edit.Architecture, History: recent(edit.History), Request: edit.Request}
+	prepared, packages := tree, []string(nil)
+	if _, hasKit := tree["lib/labels.ts"]; !hasKit {
+		prepared, packages = starter.WithKit(tree)
+		change.Job = "edit of a generated one-page site"
+	}
+	if edit.Redesign {
+		var err error
+		if prepared, err = starter.WithDesign(prepared, edit.Brief); err != nil {
+			return nil, spec.CodeResult{}, fmt.Errorf("apply the design: %w", err)
+		}
+		change.Job = "redesign"
+		packages = append(packages, fontsOf(prepared)...)
+	}
+	draft := code.NewDraft(tree)
+	if err := draft.AdoptWith(ctx, w.Toolchain, prepared, packages...); err != nil {
+		return nil, spec.CodeResult{}, err
+	}
+	return w.write(ctx, draft, change, edit.Uploads, "db/schema.ts")
+}
+
+func fontsOf(tree spec.Tree) (fonts []string) {
+	for name := range starter.Packages() {
+		if strings.HasPrefix(name, "@fontsource") && strings.Contains(string(tree[starter.ThemePath]), name) {
+			fonts = append(fonts, name)
+		}
+	}
+	return fonts
+}
+
+// write runs the loop on a task whose message shows the named files.
+func (w Writer) write(ctx context.Context, draft *code.Draft, job task, uploads []spec.Upload, shown ...string) (spec.Tree, spec.CodeResult, error) {
+	attached := attach(draft.Tree(), uploads)
+	draft.Adopt(attached.tree)
+	job.Attachments, job.Features = attached.list, starter.Features(attached.tree)
+	job.Packages = code.Dependencies(attached.tree)
+
+	tools, photos := code.Tools(draft, w.Toolchain), code.Photos{Searcher: w.Images}
+	if w.Images != nil && w.Images.Configured() {
+		tools = append(tools, photos.Tool())
+	}
+	loop := toolloop.Loop{
+		Caller: w.Caller, Role: model.CodeWriter, System: writerPrompt + "\n" + handbook.Text,
+		Tools: tools, MaxSteps: MaxSteps, Observe: w.Observe, State: draft.State,
+	}
+	summary, err := loop.Run(ctx, job.message(attached.tree, shown, attached.images...))
+	if err != nil {
+		return nil, spec.CodeResult{}, err
+	}
+	draft.Adopt(attached.withoutUnused(draft.Tree()))
+	tree := draft.Tree()
+	return tree, spec.CodeResult{
+		Agent: string(model.CodeWriter), Status: spec.CodeReady, Message: summary, Files: draft.Changed(),
+		Notes: slices.Concat(draft.Notes(), photos.TrackUsed(ctx, tree)),
+	}, nil
+}

@@ -1,0 +1,47 @@
+package codewriter
+
+import (
+	"strings"
+
+	"github.com/eveable/eveable/internal/model"
+	"github.com/eveable/eveable/internal/spec"
+	"github.com/eveable/eveable/tools/code"
+)
+
+const (
+	maxExchanges     = 12
+	maxExchangeBytes = 2_000
+)
+
+// task is the first message of a job. What stays the same between jobs comes first, for providers' caches.
+type task struct {
+	Brief        *spec.Brief        `json:"approvedBrief,omitempty"`
+	Architecture *spec.Architecture `json:"architectureAsFirstDeclared,omitempty"`
+	Features     []spec.Feature     `json:"features,omitempty"`
+	Packages     map[string]string  `json:"packages,omitempty"`
+	History      []spec.Exchange    `json:"conversation,omitempty"`
+	Attachments  []attachment       `json:"attachments,omitempty"`
+	Job          string             `json:"job"`
+	Request      string             `json:"request,omitempty"`
+	Flows        []string           `json:"flows,omitempty"`
+}
+
+func (t task) message(tree spec.Tree, shown []string, images ...model.Image) model.Message {
+	return model.User(model.JSON(t)+"\n\n"+code.Context(tree, shown), images...)
+}
+
+// recent is the end of a conversation. The code itself holds what came of the rest.
+func recent(history []spec.Exchange) (exchanges []spec.Exchange) {
+	for _, exchange := range history[max(0, len(history)-maxExchanges):] {
+		exchange.Text = shorten(exchange.Text, maxExchangeBytes)
+		exchanges = append(exchanges, exchange)
+	}
+	return exchanges
+}
+
+func shorten(text string, limit int) string {
+	if len(text) <= limit {
+		return text
+	}
+	return strings.ToValidUTF8(text[:limit], "") + " [cut]"
+}

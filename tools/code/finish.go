@@ -1,0 +1,71 @@
+package code
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/eveable/eveable/internal/toolloop"
+	"github.com/eveable/eveable/starter"
+)
+
+// ErrGaveUp means that the model said it cannot do the job. The error carries its reason.
+var ErrGaveUp = errors.New("the model could not do it")
+
+const finishDescription = `End the job, once the work is complete and typecheck is clean.`
+
+type finishArguments struct {
+	Summary string `json:"summary" jsonschema:"minLength=1" jsonschema_description:"For the app's owner, in plain words: what you did, and anything that is left out or is sample data."`
+	Blocked bool   `json:"blocked,omitempty" jsonschema_description:"True if the job cannot or need not be done. Your changes are discarded, and summary says why."`
+}
+
+// NoSuccess reports whether err is the model's failure to do a job, as opposed to a provider's or a sandbox's.
+func NoSuccess(err error) bool {
+	for _, failure := range []error{ErrNothingChanged, ErrGaveUp, toolloop.ErrStuck, toolloop.ErrOutOfSteps, toolloop.ErrNoAction} {
+		if errors.Is(err, failure) {
+			return true
+		}
+	}
+	return false
+}
+
+// Finish is the finish tool. The loop that it ends returns the model's summary.
+func Finish(draft *Draft, toolchain Toolchain) toolloop.Tool {
+	start := draft.revision
+	var toldUnchanged, toldOfHome bool
+	tool := toolloop.NewTool("finish", finishDescription, func(ctx context.Context, arguments finishArguments) (toolloop.Result, error) {
+		switch unchanged := draft.revision == start; {
+		case arguments.Blocked:
+			return toolloop.Result{}, fmt.Errorf("%w: %s", ErrGaveUp, arguments.Summary)
+		case unchanged && toldUnchanged:
+			return toolloop.Result{}, ErrNothingChanged
+		case unchanged:
+			toldUnchanged = true
+			return toolloop.Fail("No file has changed, so nothing is done. Make the change, or finish with blocked and say why."), nil
+		}
+		// One reminder saves a repair. After that the gate decides.
+		if failure := starter.CheckHome(draft.tree); failure != nil && !toldOfHome {
+			toldOfHome = true
+			return failed(failure), nil
+		}
+		failure, err := draft.Migrate(ctx, toolchain)
+		if failure != nil {
+			return failed(failure), nil
+		}
+		return toolloop.Result{Text: arguments.Summary, Done: true}, err
+	})
+	tool.Closing = true
+	return tool
+}
+
+// ReadingTools look at a draft and cannot change it.
+func ReadingTools(draft *Draft) []toolloop.Tool {
+	return []toolloop.Tool{List(draft), Read(draft), Search(draft)}
+}
+
+// Tools are all the tools that change an app, but for photo search.
+func Tools(draft *Draft, toolchain Toolchain) []toolloop.Tool {
+	return append(ReadingTools(draft),
+		Write(draft), Replace(draft), Delete(draft), AddPackage(draft, toolchain), RemovePackage(draft, toolchain),
+		EnableFeature(draft, toolchain), Typecheck(draft, toolchain), Finish(draft, toolchain))
+}

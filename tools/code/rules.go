@@ -1,0 +1,51 @@
+package code
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+)
+
+var protected = []struct {
+	paths  *regexp.Regexp
+	reason string
+}{
+	{regexp.MustCompile(`(^|/)package\.json$`), "change packages with add_package and remove_package; the scripts are fixed"},
+	{regexp.MustCompile(`^drizzle/`), "migrations are generated from db/schema.ts, so change that"},
+	{regexp.MustCompile(`^db/(generate\.mjs|additive\.mjs|open\.ts)$`), "it is the starter's database plumbing, which keeps stored data safe"},
+	{
+		regexp.MustCompile(`(^|/)([tj]sconfig[^/]*\.json|(next|postcss|babel)\.config\.\w+|\.(babel|postcss|swc|yarn)rc[^/]*|\.pnpmfile\.cjs|next-env\.d\.ts|vercel\.(json|ts)|\.vercelignore)$`),
+		"build and check settings are fixed, so solve this in the app's own code",
+	},
+}
+
+var typeSuppression = regexp.MustCompile(`(?i)(//|/\*)[\s/*]*@ts-(nocheck|ignore|expect-error)`)
+
+func keepProtected(change Change) error {
+	for _, entry := range protected {
+		if entry.paths.MatchString(strings.ToLower(change.Path)) {
+			return fmt.Errorf("%s is protected: %s", change.Path, entry.reason)
+		}
+	}
+	if Hidden(change.Path) {
+		return fmt.Errorf("%s is protected: it is a lockfile or build output", change.Path)
+	}
+	return nil
+}
+
+func keepTypesChecked(change Change) error {
+	if IsScript(change.Path) && change.Adds(typeSuppression) {
+		return fmt.Errorf("%s would silence the type check with a @ts- comment; correct the types instead", change.Path)
+	}
+	return nil
+}
+
+// Adds reports whether the file matches pattern more often after the change than before.
+func (c Change) Adds(pattern *regexp.Regexp) bool {
+	return len(pattern.FindAllIndex(c.After, -1)) > len(pattern.FindAllIndex(c.Before, -1))
+}
+
+// Removes reports whether the file matches pattern less often after the change than before.
+func (c Change) Removes(pattern *regexp.Regexp) bool {
+	return Change{Before: c.After, After: c.Before}.Adds(pattern)
+}
