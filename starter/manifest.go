@@ -190,3 +190,12 @@ func indentedJSON(value any) []byte {
 	err := encoder.Encode(value)
 	return must(text.Bytes(), err)
 }
+
+// ManifestName is the name in a tree's package.json, or empty if it has none that can be read.
+func ManifestName(tree spec.Tree) string {
+	var manifest struct{ Name string }
+	if json.Unmarshal(tree[manifestPath], &manifest) != nil {
+		return ""
+	}
+	return manifest.Name
+}

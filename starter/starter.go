@@ -44,8 +44,8 @@ func SiteLibrary() spec.Tree { return embeddedFolder("site") }
 
 // Warmup is an app whose build fills Turbopack's cache with what both apps and sites need.
 func Warmup() spec.Tree {
-	tree := Base()
-	maps.Copy(tree, SiteLibrary())
+	tree := SiteLibrary()
+	maps.Copy(tree, Base())
 	maps.Copy(tree, embeddedFolder("warmup"))
 	return WithManifest(tree, "app")
 }

@@ -44,6 +44,10 @@ func colourTokens(palette spec.Palette) []token {
 	primary := brand.Readable(textContrast, grounds...)
 	secondary, accent := colour.Hex(palette.Secondary), colour.Hex(palette.Accent)
 	danger = danger.Readable(textContrast, grounds...)
+	highlight := accent
+	if background.Dark() {
+		highlight = brand
+	}
 	textOn := func(fill colour.RGB) colour.RGB {
 		if fill.Dark() == background.Dark() {
 			return ink.Readable(textContrast, fill)
@@ -69,6 +73,7 @@ func colourTokens(palette spec.Palette) []token {
 		{"destructive-foreground", textOn(danger)},
 		{"inverse", inverse},
 		{"inverse-foreground", textOn(inverse)},
+		{"inverse-primary", highlight.Readable(textContrast+1.2, inverse)},
 		{"inverse-muted", textOn(inverse).Mix(inverse, 0.2).Readable(textContrast, inverse)},
 	}
 }

@@ -30,8 +30,12 @@ func Hex(text string) RGB {
 
 func (c RGB) String() string { return fmt.Sprintf("#%06x", uint32(c)) }
 
+// Bytes splits c into its channels.
+func (c RGB) Bytes() (red, green, blue uint8) { return uint8(c >> 16), uint8(c >> 8), uint8(c) }
+
 func (c RGB) channels() [3]float64 {
-	return [3]float64{float64(c >> 16), float64(c >> 8 & 0xff), float64(c & 0xff)}
+	red, green, blue := c.Bytes()
+	return [3]float64{float64(red), float64(green), float64(blue)}
 }
 
 // Mix moves c towards other by a share from 0 to 1.

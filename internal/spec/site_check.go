@@ -236,3 +236,20 @@ func (s Site) Placeholders() []string {
 	}
 	return list
 }
+
+// UploadNames lists the uploads that the site refers to.
+func (s Site) UploadNames() []string {
+	names := []string{s.Logo}
+	add := func(image *Image) {
+		if image != nil {
+			names = append(names, image.Upload)
+		}
+	}
+	for _, section := range s.Sections {
+		add(section.Image)
+		for _, item := range section.Items {
+			add(item.Image)
+		}
+	}
+	return slices.DeleteFunc(names, func(name string) bool { return name == "" })
+}

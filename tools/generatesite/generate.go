@@ -1,0 +1,129 @@
+// Package generatesite is the generate_next_app_from_spec tool: it turns a Site into a Next.js project.
+package generatesite
+
+import (
+	"bytes"
+	"embed"
+	"fmt"
+	"maps"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+	"text/template"
+
+	"github.com/eveable/eveable/internal/spec"
+	"github.com/eveable/eveable/starter"
+)
+
+// ToolName is the tool's name in the stream.
+const ToolName = "generate_next_app_from_spec"
+
+const (
+	pagePath     = "app/page.tsx"
+	stylesPath   = "styles/index.css"
+	tailwindPath = "styles/tailwind.css"
+	postcssPath  = "postcss.config.mjs"
+)
+
+var (
+	//go:embed templates/*.tmpl
+	templateFiles embed.FS
+	//go:embed templates/tailwind.css
+	tailwindSheet []byte
+
+	templates = template.Must(template.ParseFS(templateFiles, "templates/*.tmpl"))
+	// Anchored to whole lines, which no string of the site's own can begin.
+	localImport = regexp.MustCompile(`(?m)^import .* from "@/((?:components|lib)/[a-z-]+)";\r?$`)
+	// The sheets that others build on, in order.
+	foundationSheets = []string{"base", "prose", "section", "items", "facts", "header", "footer"}
+)
+
+// Generate writes the whole project. The same site and assets always give the same files.
+func Generate(site spec.Site, assets Assets) (spec.Tree, error) {
+	if err := site.Validate(); err != nil {
+		return nil, fmt.Errorf("the site cannot be generated: %w", err)
+	}
+	theme, ok := starter.ThemeNamed(site.Theme)
+	if !ok {
+		return nil, fmt.Errorf("the site cannot be generated: there is no theme %q", site.Theme)
+	}
+	tree, base, library := starter.ExportFiles(site.Name), starter.Base(), starter.SiteLibrary()
+	for _, name := range []string{".gitignore", "next.config.mjs", "tsconfig.json"} {
+		tree[name] = base[name]
+	}
+	for _, name := range []string{".env.example", "app/layout.tsx", "app/not-found.tsx", "public/robots.txt"} {
+		tree[name] = library[name]
+	}
+	var err error
+	if tree[starter.ThemePath], err = theme.CSS(site.Palette, site.Language); err != nil {
+		return nil, err
+	}
+
+	pictures := newPictures(site, assets, tree)
+	if tree[pagePath], err = render("page.tsx.tmpl", pageOf(site, pictures)); err != nil {
+		return nil, err
+	}
+	// After the page, which decides whose photos need a credit.
+	if err := writeSiteFiles(tree, site, pictures); err != nil {
+		return nil, err
+	}
+	for _, name := range []string{"app/layout.tsx", pagePath} {
+		addImported(tree, library, name)
+	}
+	addStyles(tree, library, theme)
+	return starter.WithManifest(tree, site.Name), nil
+}
+
+// WithTailwind adds Tailwind's utilities to a generated site, which needs none, for code written into it later.
+// Any other tree comes back as it is.
+func WithTailwind(tree spec.Tree) spec.Tree {
+	if tree[stylesPath] == nil || tree[postcssPath] != nil {
+		return tree
+	}
+	tree = maps.Clone(tree)
+	tree[postcssPath] = starter.Base()[postcssPath]
+	_, tokens, _ := bytes.Cut(starter.Base()["app/globals.css"], []byte(`@import "tailwindcss";`))
+	tokens, _, _ = bytes.Cut(tokens, []byte("\n@layer base"))
+	tree[tailwindPath] = slices.Concat(tailwindSheet, tokens)
+	tree["app/layout.tsx"] = bytes.Replace(tree["app/layout.tsx"], []byte(sheetImport(stylesPath)),
+		[]byte(sheetImport(stylesPath)+"\n"+sheetImport(tailwindPath)), 1)
+	return starter.WithManifest(tree, starter.ManifestName(tree))
+}
+
+func sheetImport(name string) string { return `import "@/` + name + `";` }
+
+func render(name string, data any) ([]byte, error) {
+	var file bytes.Buffer
+	err := templates.ExecuteTemplate(&file, name, data)
+	return file.Bytes(), err
+}
+
+// addImported copies in the library files that name imports, and those that they import.
+func addImported(tree, library spec.Tree, name string) {
+	for _, match := range localImport.FindAllSubmatch(tree[name], -1) {
+		for _, imported := range []string{string(match[1]) + ".tsx", string(match[1]) + ".ts"} {
+			if library[imported] != nil && tree[imported] == nil {
+				tree[imported] = library[imported]
+				addImported(tree, library, imported)
+			}
+		}
+	}
+}
+
+// addStyles copies in the sheet of each component in use, and the theme's.
+func addStyles(tree, library spec.Tree, theme starter.Theme) {
+	sheets := slices.Clone(foundationSheets)
+	for _, file := range tree.Paths() {
+		name := strings.TrimSuffix(path.Base(file), ".tsx")
+		if path.Dir(file) == "components" && library["styles/"+name+".css"] != nil && !slices.Contains(sheets, name) {
+			sheets = append(sheets, name)
+		}
+	}
+	var index []byte
+	for _, name := range append(sheets, "themes/"+theme.Name) {
+		tree["styles/"+name+".css"] = library["styles/"+name+".css"]
+		index = fmt.Appendf(index, "@import \"./%s.css\";\n", name)
+	}
+	tree[stylesPath] = index
+}
