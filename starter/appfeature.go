@@ -28,13 +28,16 @@ type feature struct {
 var features = []feature{
 	{
 		name: spec.FeatureDatabase, marker: "db/open.ts", settings: []string{"DATABASE_URL"},
-		packages: []string{"@electric-sql/pglite", "drizzle-kit", "drizzle-orm", "pg"},
+		packages: []string{"@electric-sql/pglite", "drizzle-kit", "drizzle-orm", "pg", "tsx"},
 	},
 	{
 		name: spec.FeatureAccounts, needs: spec.FeatureDatabase, marker: "db/auth-schema.ts",
 		settings: []string{"BETTER_AUTH_SECRET"}, packages: []string{"better-auth"},
 	},
-	{name: spec.FeatureInsForge, marker: "lib/insforge.ts", settings: []string{"INSFORGE_API_BASE_URL", "INSFORGE_API_KEY"}},
+	{
+		name: spec.FeatureInsForge, marker: "lib/insforge.ts",
+		settings: []string{"INSFORGE_API_BASE_URL", "INSFORGE_API_KEY"}, packages: []string{"server-only"},
+	},
 }
 
 // Features lists the parts of the starter that an app has.

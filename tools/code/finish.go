@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/eveable/eveable/internal/spec"
 	"github.com/eveable/eveable/internal/toolloop"
 	"github.com/eveable/eveable/starter"
 )
@@ -29,8 +30,11 @@ func NoSuccess(err error) bool {
 	return false
 }
 
+// Review says why finished work is refused as a whole, in words for the model.
+type Review func(spec.Tree) error
+
 // Finish is the finish tool. The loop that it ends returns the model's summary.
-func Finish(draft *Draft, toolchain Toolchain) toolloop.Tool {
+func Finish(draft *Draft, toolchain Toolchain, reviews ...Review) toolloop.Tool {
 	start := draft.revision
 	var toldUnchanged, toldOfHome bool
 	tool := toolloop.NewTool("finish", finishDescription, func(ctx context.Context, arguments finishArguments) (toolloop.Result, error) {
@@ -42,6 +46,11 @@ func Finish(draft *Draft, toolchain Toolchain) toolloop.Tool {
 		case unchanged:
 			toldUnchanged = true
 			return toolloop.Fail("No file has changed, so nothing is done. Make the change, or finish with blocked and say why."), nil
+		}
+		for _, review := range reviews {
+			if problem := review(draft.tree); problem != nil {
+				return toolloop.Fail("Refused: %v.", problem), nil
+			}
 		}
 		// One reminder saves a repair. After that the gate decides.
 		if failure := starter.CheckHome(draft.tree); failure != nil && !toldOfHome {
@@ -64,8 +73,8 @@ func ReadingTools(draft *Draft) []toolloop.Tool {
 }
 
 // Tools are all the tools that change an app, but for photo search.
-func Tools(draft *Draft, toolchain Toolchain) []toolloop.Tool {
+func Tools(draft *Draft, toolchain Toolchain, reviews ...Review) []toolloop.Tool {
 	return append(ReadingTools(draft),
 		Write(draft), Replace(draft), Delete(draft), AddPackage(draft, toolchain), RemovePackage(draft, toolchain),
-		EnableFeature(draft, toolchain), Typecheck(draft, toolchain), Finish(draft, toolchain))
+		EnableFeature(draft, toolchain), Typecheck(draft, toolchain), Finish(draft, toolchain, reviews...))
 }

@@ -5,8 +5,8 @@ import { additive } from "./additive.mjs";
 
 const JOURNAL = "drizzle/meta/_journal.json";
 
-// The schema is read with drizzle-kit's own TypeScript loader.
-const require = createRequire(import.meta.resolve("drizzle-kit/api"));
+// As drizzle-kit itself does, load it and the schema as CommonJS.
+const require = createRequire(import.meta.url);
 const { generateDrizzleJson, generateMigration } = require("drizzle-kit/api");
 require("tsx/cjs");
 
@@ -21,7 +21,7 @@ const journal = await readJson(JOURNAL);
 const last = journal.entries.at(-1);
 const stored = last ? await readJson(`drizzle/meta/${numbered(last.idx)}_snapshot.json`) : generateDrizzleJson({});
 // A table may be exported under two names.
-const declared = [...new Set(Object.values(createRequire(import.meta.url)("./tables.ts")))];
+const declared = [...new Set(Object.values(require("./tables.ts")))];
 const wanted = generateDrizzleJson(Object.fromEntries(declared.entries()), last && stored.id);
 
 const { snapshot, problems, unused } = additive(stored, wanted);

@@ -1,0 +1,5 @@
+import Print from "./print";
+
+export default function Home() {
+  return <Print />;
+}

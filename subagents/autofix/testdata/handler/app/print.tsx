@@ -1,0 +1,3 @@
+export default function Print() {
+  return <button onClick={() => window.print()}>Print</button>;
+}
