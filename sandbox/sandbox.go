@@ -3,14 +3,35 @@ package sandbox
 
 import (
 	"context"
+	"crypto/sha256"
+	"encoding/hex"
 	"errors"
+	"fmt"
+	"io"
+	"net"
+	"strings"
 	"time"
 
 	"github.com/eveable/eveable/internal/spec"
 )
 
-// AppDir is where an app's files are inside every sandbox.
-const AppDir = "/workspace/generated-app"
+// The folders inside a sandbox. Only AppDir, ServersDir and /tmp can be written to.
+const (
+	AppDir      = "/workspace/generated-app" // an app's files
+	ServersDir  = "/workspace/servers"       // copies of built apps, and their data
+	PackagesDir = "/workspace/node_modules"  // the starter's packages, where Node finds them from both of the above
+	ScriptsDir  = "/opt/eveable/scripts"     // our own programs
+	WarmDir     = "/opt/eveable/warm"        // Turbopack's cache after a build of the starter
+)
+
+// The caps on one sandbox. Its writable folders are held in memory, and count towards MaxMemoryBytes.
+const (
+	MaxMemoryBytes = 4 << 30
+	MaxProcesses   = 1024 // threads count
+	MaxFolderBytes = 1536 << 20
+	MaxOutputBytes = 32 << 10 // kept of each stream
+	DefaultTimeout = 5 * time.Minute
+)
 
 // Purpose fixes what a sandbox may reach and which tools it holds.
 type Purpose string
@@ -25,6 +46,9 @@ const (
 // ErrGone means that the sandbox no longer exists. Make another.
 var ErrGone = errors.New("the sandbox is gone")
 
+// ErrUnreadable means that a path is not a regular file, lies behind a symlink or is larger than allowed.
+var ErrUnreadable = errors.New("not a regular file of the expected size")
+
 // Provider makes sandboxes.
 type Provider interface {
 	Name() string
@@ -35,14 +59,28 @@ type Provider interface {
 	Create(ctx context.Context, purpose Purpose) (Sandbox, error)
 }
 
-// Sandbox is one disposable, non-root, capped environment.
+// Sandbox is one disposable, non-root, capped environment. It is safe for concurrent use.
+// Code inside can forge every answer, so answers are bounded in size and time, and prove nothing by themselves.
 type Sandbox interface {
 	ID() string
 	// Write puts files under dir, never through a symlink.
 	Write(ctx context.Context, dir string, files spec.Tree) error
+	// Read returns a regular file of at most limit bytes, else fs.ErrNotExist or ErrUnreadable.
+	Read(ctx context.Context, path string, limit int) ([]byte, error)
+	// List describes everything under dir by relative path, but for the top-level names in skip.
+	// It follows no symlink. A missing dir is empty.
+	List(ctx context.Context, dir string, skip ...string) (Listing, error)
+	// Remove deletes files and whole folders. A missing one is no error.
+	Remove(ctx context.Context, paths ...string) error
 	// Run waits for a command. A non-zero exit or a timeout is a Result, not an error.
 	// When ctx ends, the command and its children are killed.
 	Run(ctx context.Context, command Command) (Result, error)
+	// Start leaves a command running. It outlives ctx, and has no time limit unless it names one.
+	Start(ctx context.Context, command Command) (Process, error)
+	// Dial connects to a port on the sandbox's loopback.
+	Dial(ctx context.Context, port int) (net.Conn, error)
+	// Done is closed once the sandbox is gone, for whatever reason.
+	Done() <-chan struct{}
 	// Close destroys the sandbox and all its processes. It is idempotent.
 	Close() error
 }
@@ -52,7 +90,9 @@ type Command struct {
 	Args    []string
 	Dir     string            // AppDir if empty
 	Env     map[string]string // added to a fixed environment; never visible in a host process's arguments
-	Timeout time.Duration
+	Timeout time.Duration     // for Run, DefaultTimeout if zero
+	Stdin   io.Reader         // empty if nil
+	Stdout  io.Writer         // takes the place of Result.Stdout; if it fails, the command is killed
 }
 
 // Result is how a command ended. Each stream keeps its end when it is too long.
@@ -61,4 +101,87 @@ type Result struct {
 	TimedOut bool
 	Stdout   string
 	Stderr   string
+}
+
+// OK reports whether the command succeeded in time.
+func (r Result) OK() bool { return r.ExitCode == 0 && !r.TimedOut }
+
+// Output is both streams, the errors last.
+func (r Result) Output() string { return strings.TrimSpace(r.Stdout + "\n" + r.Stderr) }
+
+// Process is a started command. Its children end when it does.
+type Process interface {
+	// Signal reaches the command and its children. After they have ended it does nothing.
+	Signal(ctx context.Context, signal Signal) error
+	// Output is the end of what the command has printed so far.
+	Output() string
+	// Done is closed once Wait would not block.
+	Done() <-chan struct{}
+	Wait() (Result, error)
+}
+
+// Signal is a Linux signal's name.
+type Signal string
+
+// The signals.
+const (
+	Terminate Signal = "SIGTERM"
+	Kill      Signal = "SIGKILL"
+	Pause     Signal = "SIGSTOP"
+	Resume    Signal = "SIGCONT"
+)
+
+// Listing is a folder's entries by slash-separated relative path.
+type Listing map[string]Entry
+
+// Entry is one name in a folder.
+type Entry struct {
+	Kind   string `json:"kind"`
+	SHA256 string `json:"sha256,omitempty"` // of a File, in hex
+}
+
+// The kinds of Entry.
+const (
+	File    = "file"
+	Folder  = "folder"
+	Symlink = "symlink"
+	Special = "special"
+)
+
+// EntryOf is what a Listing holds for a file with this content.
+func EntryOf(content []byte) Entry {
+	sum := sha256.Sum256(content)
+	return Entry{Kind: File, SHA256: hex.EncodeToString(sum[:])}
+}
+
+// Diagnosis is one line of `eveable doctor`.
+type Diagnosis struct {
+	Name   string
+	OK     bool
+	Detail string
+	Fix    string // what to type or do, if anything
+}
+
+// Exec runs one of our own commands, for which failing is an error.
+func Exec(ctx context.Context, box Sandbox, command Command) error {
+	result, err := box.Run(ctx, command)
+	switch {
+	case err != nil:
+		return err
+	case result.TimedOut:
+		return fmt.Errorf("%s ran out of time in the sandbox: %s", command.Args[0], result.Output())
+	case result.ExitCode != 0:
+		return fmt.Errorf("%s ended with status %d in the sandbox: %s", command.Args[0], result.ExitCode, result.Output())
+	}
+	return nil
+}
+
+// Ended reports, without waiting, whether a Sandbox or Process is done.
+func Ended(thing interface{ Done() <-chan struct{} }) bool {
+	select {
+	case <-thing.Done():
+		return true
+	default:
+		return false
+	}
 }

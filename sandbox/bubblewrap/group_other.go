@@ -1,0 +1,7 @@
+//go:build !linux
+
+package bubblewrap
+
+import "syscall"
+
+func ownProcessGroup() *syscall.SysProcAttr { return nil }

@@ -1,0 +1,2 @@
+FROM node:24-bookworm-slim
+COPY scripts /opt/eveable/scripts/

@@ -1,0 +1,186 @@
+// Package docker makes each sandbox a container, from images that it builds itself.
+package docker
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/containerd/errdefs"
+	"github.com/docker/docker/api/types/container"
+	"github.com/docker/docker/client"
+	"github.com/docker/docker/pkg/stdcopy"
+
+	"github.com/eveable/eveable/sandbox"
+	"github.com/eveable/eveable/sandbox/supervisor"
+	"github.com/eveable/eveable/sandbox/toolchain"
+)
+
+// Name is this back end's value of EVEABLE_SANDBOX.
+const Name = "docker"
+
+const (
+	pingTimeout   = 3 * time.Second
+	removeTimeout = time.Minute
+	shortIDLength = 12
+)
+
+// Options configures a Provider.
+type Options struct {
+	CacheDir     string // holds lock files only
+	Installation string // tells our containers from those of other installations on the engine
+	Network      string // of image builds, installs and deploys; the engine's default if empty
+}
+
+// Provider uses the engine that DOCKER_HOST names, or the local one.
+type Provider struct {
+	engine  *client.Client
+	options Options
+	locks   string
+	owner   *owner
+}
+
+var _ sandbox.Provider = (*Provider)(nil)
+
+// New connects to the engine and removes the containers that a dead process of this installation left.
+func New(ctx context.Context, options Options) (*Provider, error) {
+	engine, err := connect(ctx)
+	if err != nil {
+		return nil, err
+	}
+	p := &Provider{engine: engine, options: options, locks: filepath.Join(options.CacheDir, "docker")}
+	if err := os.MkdirAll(p.locks, 0o700); err != nil {
+		return nil, err
+	}
+	if p.owner, err = newOwner(p.locks); err != nil {
+		return nil, err
+	}
+	return p, p.sweep(ctx)
+}
+
+// Diagnose says whether an engine answers, and whether it can cap a container.
+func Diagnose(ctx context.Context) sandbox.Diagnosis {
+	d := sandbox.Diagnosis{Name: "Docker", Fix: "Start Docker, or set DOCKER_HOST."}
+	engine, err := connect(ctx)
+	if err != nil {
+		d.Detail = err.Error()
+		return d
+	}
+	defer engine.Close()
+	info, err := engine.Info(ctx)
+	switch {
+	case err != nil:
+		d.Detail = err.Error()
+	case info.OSType != "linux":
+		d.Detail, d.Fix = "the engine runs "+info.OSType+" containers", "Switch it to Linux containers."
+	case !info.MemoryLimit || !info.PidsLimit:
+		d.Detail, d.Fix = "the engine cannot cap memory and processes", "Enable the memory and pids cgroup controllers."
+	default:
+		return sandbox.Diagnosis{Name: d.Name, OK: true, Detail: "engine " + info.ServerVersion + " at " + engine.DaemonHost()}
+	}
+	return d
+}
+
+func connect(ctx context.Context) (*client.Client, error) {
+	engine, err := client.NewClientWithOpts(client.FromEnv, client.WithAPIVersionNegotiation())
+	if err != nil {
+		return nil, fmt.Errorf("no Docker engine answers: %w", err)
+	}
+	ctx, cancel := context.WithTimeout(ctx, pingTimeout)
+	defer cancel()
+	if _, err := engine.Ping(ctx); err != nil {
+		return nil, errors.Join(fmt.Errorf("no Docker engine answers: %w", err), engine.Close())
+	}
+	return engine, nil
+}
+
+// Name implements sandbox.Provider.
+func (p *Provider) Name() string { return Name }
+
+// Prepare implements sandbox.Provider.
+func (p *Provider) Prepare(ctx context.Context, purpose sandbox.Purpose, progress func(string)) error {
+	_, err := p.image(ctx, purpose, progress)
+	return err
+}
+
+// Create implements sandbox.Provider.
+func (p *Provider) Create(ctx context.Context, purpose sandbox.Purpose) (sandbox.Sandbox, error) {
+	image, err := p.image(ctx, purpose, nil)
+	if err != nil {
+		return nil, err
+	}
+	// Cancelled halfway, the call would leave a container whose id we never learn.
+	created, err := p.engine.ContainerCreate(context.WithoutCancel(ctx), &container.Config{
+		Image:      image,
+		Entrypoint: supervisor.Entrypoint(),
+		Env:        toolchain.Environ(toolchain.Env()),
+		User:       "node",
+		WorkingDir: "/tmp",
+		Labels:     map[string]string{installationLabel: p.options.Installation, ownerLabel: p.owner.id},
+		// Input closes when this process dies, and the container then ends and is removed.
+		OpenStdin: true, StdinOnce: true,
+		AttachStdin: true, AttachStdout: true, AttachStderr: true,
+	}, p.confinement(purpose), nil, nil, "")
+	if err != nil {
+		return nil, fmt.Errorf("creating a container: %w", err)
+	}
+	attached, err := p.engine.ContainerAttach(ctx, created.ID, container.AttachOptions{Stream: true, Stdin: true, Stdout: true, Stderr: true})
+	if err != nil {
+		return nil, errors.Join(fmt.Errorf("attaching to a container: %w", err), p.remove(created.ID))
+	}
+	stdout, demuxed := io.Pipe()
+	stderr := new(supervisor.Tail)
+	destroy := func() error {
+		defer attached.Close()
+		return errors.Join(stdout.Close(), p.remove(created.ID))
+	}
+	go func() {
+		_, err := stdcopy.StdCopy(demuxed, stderr, attached.Reader)
+		demuxed.CloseWithError(err)
+		_, _ = io.Copy(io.Discard, attached.Reader) // The engine will not remove a container whose output is stuck.
+	}()
+	if err := p.engine.ContainerStart(ctx, created.ID, container.StartOptions{}); err != nil {
+		return nil, errors.Join(fmt.Errorf("starting a container: %w", err), destroy())
+	}
+	return supervisor.Connect(ctx, supervisor.Link{
+		ID: created.ID[:shortIDLength], Stdin: attached.Conn, Stdout: stdout, Stderr: stderr, Destroy: destroy,
+	})
+}
+
+func (p *Provider) confinement(purpose sandbox.Purpose) *container.HostConfig {
+	network := p.options.Network
+	if purpose == sandbox.App {
+		network = "none"
+	}
+	folder := fmt.Sprintf("rw,exec,nosuid,nodev,mode=0777,uid=1000,gid=1000,size=%d", sandbox.MaxFolderBytes)
+	return &container.HostConfig{
+		NetworkMode:    container.NetworkMode(network),
+		AutoRemove:     true,
+		Init:           new(true),
+		ReadonlyRootfs: true,
+		CapDrop:        []string{"ALL"},
+		SecurityOpt:    []string{"no-new-privileges"},
+		Tmpfs:          map[string]string{"/tmp": folder, sandbox.AppDir: folder, sandbox.ServersDir: folder},
+		// The streams carry source and tokens, which the engine would otherwise log.
+		LogConfig: container.LogConfig{Type: "none"},
+		Resources: container.Resources{
+			Memory:     sandbox.MaxMemoryBytes,
+			MemorySwap: sandbox.MaxMemoryBytes,
+			PidsLimit:  new(int64(sandbox.MaxProcesses)),
+		},
+	}
+}
+
+func (p *Provider) remove(id string) error {
+	ctx, cancel := context.WithTimeout(context.Background(), removeTimeout)
+	defer cancel()
+	err := p.engine.ContainerRemove(ctx, id, container.RemoveOptions{Force: true})
+	if err == nil || errdefs.IsNotFound(err) || errdefs.IsConflict(err) { // A conflict is a removal under way.
+		return nil
+	}
+	return fmt.Errorf("removing a container: %w", err)
+}
