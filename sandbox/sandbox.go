@@ -113,8 +113,8 @@ func (r Result) Output() string { return strings.TrimSpace(r.Stdout + "\n" + r.S
 type Process interface {
 	// Signal reaches the command and its children. After they have ended it does nothing.
 	Signal(ctx context.Context, signal Signal) error
-	// Output is the end of what the command has printed so far.
-	Output() string
+	// SoFar holds what the command has printed until now, and nothing else.
+	SoFar() Result
 	// Done is closed once Wait would not block.
 	Done() <-chan struct{}
 	Wait() (Result, error)

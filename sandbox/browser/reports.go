@@ -27,7 +27,7 @@ type Page struct {
 
 	Blank     bool `json:"blank"`
 	Starter   bool `json:"starter"`
-	ErrorPage bool `json:"errorPage"` // Next.js's own page for an error that nothing caught
+	ErrorPage bool `json:"errorPage"` // an error boundary has taken the place of content
 
 	OverflowPixels  int         `json:"overflowPixels"`
 	OverflowElement string      `json:"overflowElement"`

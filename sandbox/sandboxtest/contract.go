@@ -50,7 +50,7 @@ func startUntilLine(t *testing.T, box sandbox.Sandbox, args ...string) sandbox.P
 	require.NoError(t, err)
 	go func() { <-process.Done(); _ = stdout.Close() }()
 	_, err = bufio.NewReader(lines).ReadString('\n')
-	require.NoError(t, err, process.Output())
+	require.NoError(t, err, process.SoFar().Output())
 	return process
 }
 

@@ -136,8 +136,8 @@ func (p *process) Signal(ctx context.Context, signal sandbox.Signal) error {
 	return err
 }
 
-func (p *process) Output() string {
-	return sandbox.Result{Stdout: p.stdout.String(), Stderr: p.stderr.String()}.Output()
+func (p *process) SoFar() sandbox.Result {
+	return sandbox.Result{Stdout: p.stdout.String(), Stderr: p.stderr.String()}
 }
 
 func (p *process) Done() <-chan struct{} { return p.done }

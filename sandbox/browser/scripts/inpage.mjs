@@ -57,10 +57,20 @@ export function inspect() {
     }
   }
 
+  // An error boundary hides a crash from the browser, but not from React's own tree.
+  let crashed = false;
+  const container = Object.entries(document).find(([key]) => key.startsWith("__reactContainer"))?.[1];
+  for (const fibers = [container?.stateNode?.current]; fibers.length > 0; ) {
+    const fiber = fibers.pop();
+    if (!fiber) continue;
+    crashed ||= Boolean(fiber.type?.getDerivedStateFromError && fiber.stateNode?.state?.error);
+    fibers.push(fiber.child, fiber.sibling);
+  }
+
   return {
     blank,
     starter: document.querySelector("[data-eveable-starter]") !== null,
-    errorPage: root.id === "__next_error__",
+    errorPage: crashed,
     overflowPixels,
     overflowElement: overflowing?.outerHTML.slice(0, 200) ?? "",
     links: [...links].slice(0, MAX_LINKS),

@@ -1,0 +1,200 @@
+package apps
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path"
+	"sync"
+	"time"
+
+	"golang.org/x/sync/singleflight"
+
+	"github.com/eveable/eveable/sandbox"
+	"github.com/eveable/eveable/sandbox/packages"
+)
+
+// maxSandboxLosses bounds the sandboxes that one call goes through, since an app can wreck each in turn.
+const maxSandboxLosses = 3
+
+// App is safe for concurrent use. Work on its source takes turns, while its preview goes on serving.
+// The locks are taken in the order turn, data, mu.
+type App struct {
+	id   string
+	pool *Pool
+
+	turn  chan struct{} // held while working; guards the next two
+	bench *bench
+	layer *packages.Layer
+
+	data     sync.Mutex // held to start, stop or copy from the live server
+	reviving singleflight.Group
+
+	mu         sync.Mutex
+	live       *server
+	held       chan struct{} // if not nil, requests wait until it is closed
+	requests   int
+	lastUsed   time.Time
+	idle       *time.Timer // not nil while there is a sandbox
+	saveTimer  *time.Timer // not nil while a save is due
+	cancelWork context.CancelFunc
+}
+
+// Warm readies the sandbox and its browser, so that the first build does not wait for them.
+func (a *App) Warm(ctx context.Context) error {
+	return a.work(ctx, func(ctx context.Context, b *bench) error {
+		_, err := b.readyBrowser(ctx)
+		return err
+	})
+}
+
+// work runs job in its turn, and again in a new sandbox if the sandbox is lost under it.
+func (a *App) work(ctx context.Context, job func(context.Context, *bench) error) error {
+	select {
+	case a.turn <- struct{}{}:
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+	ctx, cancel := context.WithCancel(ctx)
+	a.mu.Lock()
+	a.cancelWork = cancel
+	a.mu.Unlock()
+	defer func() {
+		cancel()
+		a.mu.Lock()
+		a.lastUsed = time.Now()
+		a.mu.Unlock()
+		<-a.turn
+	}()
+
+	for losses := 1; ; losses++ {
+		err := a.ensureBench(ctx)
+		if err == nil {
+			// A loss can look like the app's fault, such as a page that does not load, so no verdict stands after one.
+			if err = job(ctx, a.bench); sandbox.Ended(a.bench.box) {
+				err = sandbox.ErrGone
+			}
+		}
+		if !errors.Is(err, sandbox.ErrGone) {
+			return err
+		}
+		if losses == maxSandboxLosses {
+			return fmt.Errorf("the app's sandbox was lost %d times in a row: %w", losses, err)
+		}
+	}
+}
+
+func (a *App) ensureBench(ctx context.Context) error {
+	if a.pool.isClosed() {
+		return ErrClosed
+	}
+	if a.bench != nil && !sandbox.Ended(a.bench.box) {
+		return nil
+	}
+	a.data.Lock()
+	a.logTrouble("clearing away a lost sandbox", a.destroy())
+	a.data.Unlock()
+	a.pool.makeRoom(ctx)
+	box, err := a.pool.options.Provider.Create(ctx, sandbox.App)
+	if err != nil {
+		return err
+	}
+	// A build links to packages by relative paths, which this keeps true for its copies one level down.
+	const furnish = `mkdir .next && cp -r "$0" .next/cache && ln -s "$1" "$2"`
+	link := path.Join(sandbox.ServersDir, path.Base(sandbox.PackagesDir))
+	if err := sandbox.Exec(ctx, box, shell(furnish, sandbox.WarmDir, sandbox.PackagesDir, link)); err != nil {
+		return errors.Join(err, box.Close())
+	}
+	a.bench = &bench{box: box, origin: a.pool.options.Origin(a.id)}
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	a.idle = time.AfterFunc(a.pool.options.IdleAfter, a.checkIdle)
+	return nil
+}
+
+// Close stops any work, saves the data and destroys the sandbox. A later use makes another.
+func (a *App) Close(ctx context.Context) error {
+	a.mu.Lock()
+	if a.cancelWork != nil {
+		a.cancelWork()
+	}
+	a.mu.Unlock()
+	select {
+	case a.turn <- struct{}{}:
+		defer func() { <-a.turn }()
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+	a.data.Lock()
+	defer a.data.Unlock()
+	defer a.hold()()
+	a.layer = nil
+	return errors.Join(a.retire(ctx), a.destroy())
+}
+
+func (a *App) checkIdle() {
+	after := a.pool.options.IdleAfter
+	if a.reclaim(context.Background(), after) {
+		return
+	}
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	if a.idle != nil {
+		a.idle.Reset(max(after-time.Since(a.lastUsed), after/10))
+	}
+}
+
+// reclaim destroys a sandbox that has been unused for a time, unless its data cannot be saved.
+func (a *App) reclaim(ctx context.Context, unusedFor time.Duration) bool {
+	select {
+	case a.turn <- struct{}{}:
+		defer func() { <-a.turn }()
+	default:
+		return false
+	}
+	a.mu.Lock()
+	busy := a.requests > 0 || time.Since(a.lastUsed) < unusedFor
+	a.mu.Unlock()
+	if busy {
+		return false
+	}
+	a.data.Lock()
+	defer a.data.Unlock()
+	defer a.hold()()
+	if err := a.retire(ctx); err != nil {
+		a.logTrouble("keeping an idle sandbox, whose data cannot be saved", err)
+		return false
+	}
+	a.layer = nil
+	a.logTrouble("reclaiming a sandbox", a.destroy())
+	return true
+}
+
+// destroy needs turn and data.
+func (a *App) destroy() error {
+	a.mu.Lock()
+	for _, timer := range []*time.Timer{a.idle, a.saveTimer} {
+		if timer != nil {
+			timer.Stop()
+		}
+	}
+	a.live, a.idle, a.saveTimer = nil, nil, nil
+	a.mu.Unlock()
+	if a.bench == nil {
+		return nil
+	}
+	box := a.bench.box
+	a.bench = nil
+	return box.Close()
+}
+
+func (a *App) logTrouble(doing string, err error) {
+	if err != nil {
+		a.pool.options.Logger.Warn(doing, "app", a.id, "error", err)
+	}
+}
+
+// shell runs a fixed script. Values go in as $0, $1 and so on, never into its text.
+func shell(script string, values ...string) sandbox.Command {
+	return sandbox.Command{Args: append([]string{"sh", "-c", script}, values...)}
+}

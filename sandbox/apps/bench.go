@@ -1,0 +1,106 @@
+package apps
+
+import (
+	"context"
+	"path"
+	"slices"
+
+	"github.com/eveable/eveable/internal/apppath"
+	"github.com/eveable/eveable/internal/spec"
+	"github.com/eveable/eveable/sandbox"
+	"github.com/eveable/eveable/sandbox/browser"
+	"github.com/eveable/eveable/sandbox/packages"
+)
+
+// What the tools leave beside the source, and what makes the next build quick.
+var byproducts = []string{".next", "node_modules", "next-env.d.ts", "tsconfig.tsbuildinfo"}
+
+// bench is one sandbox and what we know to be in it.
+type bench struct {
+	box     sandbox.Sandbox
+	origin  string
+	browser *browser.Browser
+	servers int
+
+	layer  *packages.Layer
+	routes []string  // the files from which the route types were made
+	built  spec.Tree // what .next was built from, if that passed
+	build  Build
+}
+
+func (b *bench) readyBrowser(ctx context.Context) (*browser.Browser, error) {
+	var err error
+	if b.browser == nil || sandbox.Ended(b.browser) {
+		b.browser, err = browser.Launch(ctx, b.box)
+	}
+	return b.browser, err
+}
+
+// load puts a tree and its packages in the sandbox.
+func (a *App) load(ctx context.Context, b *bench, tree spec.Tree) (*spec.Failure, error) {
+	if err := apppath.CheckTree(tree); err != nil {
+		return nil, err
+	}
+	if failure, err := a.fetch(ctx, tree); failure != nil || err != nil {
+		return failure, err
+	}
+	if !tree.Equal(b.built) {
+		b.built = nil
+	}
+	if err := b.sync(ctx, tree); err != nil {
+		return nil, err
+	}
+	if b.layer != a.layer {
+		b.layer = nil
+		if failure, err := a.layer.Unpack(ctx, b.box); failure != nil || err != nil {
+			return failure, err
+		}
+		b.layer = a.layer
+	}
+	return nil, nil
+}
+
+func (a *App) fetch(ctx context.Context, tree spec.Tree) (*spec.Failure, error) {
+	layer, failure, err := packages.Fetch(ctx, a.pool.options.Provider, tree, a.layer)
+	if layer != nil {
+		a.layer = layer
+	}
+	return failure, err
+}
+
+// sync compares with what is really there, since an earlier build may have changed it.
+func (b *bench) sync(ctx context.Context, tree spec.Tree) error {
+	present, err := b.box.List(ctx, sandbox.AppDir, byproducts...)
+	if err != nil {
+		return err
+	}
+	stale, missing := difference(present, tree)
+	for i, name := range stale {
+		stale[i] = path.Join(sandbox.AppDir, name)
+	}
+	if err := b.box.Remove(ctx, stale...); err != nil {
+		return err
+	}
+	return b.box.Write(ctx, sandbox.AppDir, missing)
+}
+
+// difference says what to remove, and then what to write, to turn present into tree.
+func difference(present sandbox.Listing, tree spec.Tree) (stale []string, missing spec.Tree) {
+	missing = spec.Tree{}
+	folders := map[string]bool{}
+	for name, content := range tree {
+		if present[name] != sandbox.EntryOf(content) {
+			missing[name] = content
+		}
+		for dir := path.Dir(name); dir != "." && !folders[dir]; dir = path.Dir(dir) {
+			folders[dir] = true
+		}
+	}
+	for name, entry := range present {
+		if _, isFile := tree[name]; !isFile && (!folders[name] || entry.Kind != sandbox.Folder) {
+			stale = append(stale, name)
+		}
+	}
+	slices.Sort(stale)
+	return stale, missing
+}

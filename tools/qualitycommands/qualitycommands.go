@@ -1,0 +1,85 @@
+// Package qualitycommands is the run_quality_commands tool: install if needed, typecheck and build.
+package qualitycommands
+
+import (
+	"context"
+
+	"github.com/eveable/eveable/internal/spec"
+	"github.com/eveable/eveable/sandbox"
+	"github.com/eveable/eveable/sandbox/apps"
+	"github.com/eveable/eveable/sandbox/packages"
+)
+
+const maxStreamBytes = 8000
+
+// The faults of ResolvePackage that a model can act on.
+var (
+	ErrNoSuchPackage      = packages.ErrNoSuchPackage
+	ErrNotRegistryPackage = packages.ErrNotRegistryPackage
+)
+
+// Run passes only if the packages install and both the typecheck and the build succeed.
+func Run(ctx context.Context, app *apps.App, tree spec.Tree) (spec.QualityResult, *spec.Failure, error) {
+	build, err := app.Build(ctx, tree)
+	if err != nil {
+		return spec.QualityResult{}, nil, err
+	}
+	result := spec.QualityResult{NextAgent: "security_review", NextRequiredTool: "start_preview"}
+	result.SandboxID = build.SandboxID
+	result.Conclude(build.Failure, spec.QualityReady, spec.QualityFailed, "The typecheck and the build passed.")
+	if build.Failure != nil {
+		result.NextAgent, result.NextRequiredTool = "autofix", ""
+	}
+
+	const install = "install packages"
+	switch {
+	case build.Failure != nil && build.Failure.Gate == spec.GateInstall:
+		result.BuildStatus.Install = spec.StepFailed
+		record(&result, spec.CommandResult{Command: install, Stderr: apps.EndOf(build.Failure.Log, maxStreamBytes)})
+	case build.Installed:
+		result.BuildStatus.Install = step(&result, install, &sandbox.Result{})
+	default:
+		result.BuildStatus.Install = spec.StepSkipped
+	}
+	result.BuildStatus.Typecheck = step(&result, "tsc --noEmit", build.Typecheck)
+	result.BuildStatus.Build = step(&result, "next build", build.Compile)
+	return result, build.Failure, nil
+}
+
+// step records a command, if it ran, and returns its status.
+func step(result *spec.QualityResult, command string, ended *sandbox.Result) string {
+	if ended == nil {
+		return spec.StepNotStarted
+	}
+	entry := spec.CommandResult{
+		Command: command, Stdout: apps.EndOf(ended.Stdout, maxStreamBytes), Stderr: apps.EndOf(ended.Stderr, maxStreamBytes),
+	}
+	if !ended.TimedOut {
+		entry.ExitCode = new(ended.ExitCode)
+	}
+	record(result, entry)
+	if ended.OK() {
+		return spec.StepPassed
+	}
+	return spec.StepFailed
+}
+
+func record(result *spec.QualityResult, entry spec.CommandResult) {
+	result.Commands = append(result.Commands, entry.Command)
+	result.CommandResults = append(result.CommandResults, entry)
+}
+
+// Typecheck runs that step alone, and returns no failure if it is clean.
+func Typecheck(ctx context.Context, app *apps.App, tree spec.Tree) (*spec.Failure, error) {
+	return app.Typecheck(ctx, tree)
+}
+
+// ResolvePackage gives the exact version to add for a name and a range, which may be empty.
+func ResolvePackage(ctx context.Context, app *apps.App, name, versionRange string) (string, error) {
+	return packages.Resolve(ctx, app.Provider(), name, versionRange)
+}
+
+// Lockfile returns the package-lock.json that matches the tree's package.json.
+func Lockfile(ctx context.Context, app *apps.App, tree spec.Tree) ([]byte, *spec.Failure, error) {
+	return app.Lockfile(ctx, tree)
+}

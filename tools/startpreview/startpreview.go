@@ -1,0 +1,43 @@
+// Package startpreview is the start_preview tool. It loads every page of the production build over HTTP and then in a
+// browser, and only a build that passes becomes the preview.
+package startpreview
+
+import (
+	"context"
+
+	"github.com/eveable/eveable/internal/spec"
+	"github.com/eveable/eveable/sandbox/apps"
+)
+
+// Input is the version to check.
+type Input struct {
+	Tree       spec.Tree
+	PreviewURL string // where the owner opens it
+	Save       spec.SaveScreenshot
+}
+
+// Run replaces the app's preview with input.Tree, unless it returns a failure or an error.
+func Run(ctx context.Context, app *apps.App, input Input) (spec.PreviewResult, *spec.Failure, error) {
+	result := emptyResult()
+	failure, err := app.Preview(ctx, input.Tree, func(ctx context.Context, stage apps.Stage) (*spec.Failure, error) {
+		result = emptyResult()
+		result.SandboxID, result.PreviewProcessStarted = stage.Sandbox.ID(), true
+		return newCheck(stage, input.Save, &result).run(ctx)
+	})
+	if err != nil {
+		return spec.PreviewResult{}, nil, err
+	}
+	result.Conclude(failure, spec.PreviewReady, spec.PreviewFailed, "Every page loaded in a browser, at phone and desktop width.")
+	if failure == nil {
+		result.PreviewURL, result.NextAgent = input.PreviewURL, "security_review"
+	}
+	return result, failure, nil
+}
+
+func emptyResult() spec.PreviewResult {
+	return spec.PreviewResult{
+		PreviewCommand: "next start", NextAgent: "autofix",
+		PreviewHealthCheck: spec.HealthCheck{Command: "GET each page"},
+		Routes:             []string{}, Screenshots: []spec.Screenshot{}, Findings: []spec.PageFinding{}, Notes: []string{},
+	}
+}
