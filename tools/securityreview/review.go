@@ -1,0 +1,132 @@
+// Package securityreview is run_security_review, the release gate. It is deterministic and runs none of the app's code.
+package securityreview
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"maps"
+	"path"
+	"runtime"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/sync/errgroup"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/eveable/eveable/internal/spec"
+	"github.com/eveable/eveable/tools/securityreview/rule"
+	"github.com/eveable/eveable/tools/securityreview/secrets"
+	"github.com/eveable/eveable/tools/securityreview/syntax"
+	"github.com/eveable/eveable/tools/securityreview/taint"
+)
+
+// document is what one file yields by itself.
+type document struct {
+	path     string
+	text     string
+	code     *syntax.File
+	hits     []rule.Hit
+	tables   map[string][]string
+	accounts bool
+}
+
+func (d *document) hit(broken *rule.Rule, line int, identity, issue string) {
+	d.hits = append(d.hits, rule.Hit{Rule: broken, File: d.path, Line: line, Identity: identity, Issue: issue})
+}
+
+// Run reviews an app. Findings whose fingerprints its owner has accepted are still listed, but do not block.
+// If ctx ends first, the status is spec.ReviewBlocked.
+func Run(ctx context.Context, tree spec.Tree, accepted []string) spec.SecurityReview {
+	paths := tree.Paths()
+	documents := make([]*document, len(paths))
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i, name := range paths {
+		group.Go(func() error {
+			if ctx.Err() == nil {
+				documents[i] = examine(ctx, name, tree[name])
+			}
+			return ctx.Err()
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return unfinished(err)
+	}
+
+	var hits []rule.Hit
+	project, model := syntax.Project{}, taint.Model{Tables: map[string][]string{}}
+	for _, d := range documents {
+		hits = append(hits, d.hits...)
+		maps.Copy(model.Tables, d.tables)
+		model.Accounts = model.Accounts || d.accounts
+		if d.code != nil {
+			project[d.path] = d.code
+		}
+	}
+	hits = append(hits, taint.Analyse(ctx, project, model)...)
+	if ctx.Err() != nil {
+		return unfinished(ctx.Err())
+	}
+	return Add(spec.SecurityReview{ReviewedFiles: append([]string{}, paths...)}, tree, hits, accepted)
+}
+
+func unfinished(cause error) spec.SecurityReview {
+	return spec.SecurityReview{
+		Agent: agentName, Status: spec.ReviewBlocked, Summary: fmt.Sprintf("The review did not finish: %v.", cause),
+		ReviewedFiles: []string{}, Findings: []spec.Finding{}, HardeningNotes: []string{}, NextAgent: "user_approval",
+	}
+}
+
+func examine(ctx context.Context, name string, content []byte) *document {
+	d := &document{path: name, text: Text(name, content)}
+	for _, match := range secrets.Find(ctx, d.text) {
+		d.hits = append(d.hits, rule.Hit{
+			Rule: rule.Secret, File: name, Line: match.Line, Identity: match.Value, Secret: match.Value,
+			Issue: "The file holds a secret (" + match.Kind + ").",
+		})
+	}
+	switch base := strings.ToLower(path.Base(name)); {
+	case syntax.IsCode(name):
+		d.parse(d.text)
+	case strings.HasSuffix(base, ".html") || strings.HasSuffix(base, ".htm"):
+		d.checkHTML()
+	case isEnvFile(base):
+		d.checkEnvFile()
+	case base == "package.json":
+		d.checkManifest()
+	case base == "vercel.json":
+		d.checkVercelConfig()
+	case strings.HasSuffix(base, ".sql") || strings.HasSuffix(base, ".prisma"):
+		d.tables = taint.TablesIn(d.text)
+	}
+	return d
+}
+
+func (d *document) parse(source string) {
+	code, problem := syntax.Parse(d.path, []byte(source))
+	if problem != nil {
+		// The identity is the content, so that accepting one version accepts no other.
+		d.hit(rule.Unparsed, problem.Line, d.text, "The file cannot be parsed: "+problem.Reason+".")
+		return
+	}
+	d.code = code
+	for _, name := range code.EnvReads() {
+		d.checkPublicName(name.Text, code.Line(name))
+	}
+}
+
+// Text is a file as the review reads it: UTF-8 with plain line ends. Of a binary file only the readable runs are left.
+func Text(name string, content []byte) string {
+	if decoded, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), content); err == nil {
+		content = decoded
+	}
+	if !syntax.IsCode(name) && bytes.IndexByte(content, 0) >= 0 && !utf8.Valid(content) {
+		const shortestSecret = 16
+		runs := bytes.FieldsFunc(content, func(r rune) bool { return r != '\n' && (r < ' ' || r > '~') })
+		content = bytes.Join(slices.DeleteFunc(runs, func(run []byte) bool { return len(run) < shortestSecret }), []byte(" "))
+	}
+	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(content))
+}

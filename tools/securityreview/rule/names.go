@@ -1,0 +1,66 @@
+package rule
+
+import (
+	"regexp"
+	"strings"
+)
+
+// PublicPrefix marks the settings that Next.js copies into the browser's code.
+const PublicPrefix = "NEXT_PUBLIC_"
+
+var (
+	wordBreak = regexp.MustCompile(`([a-z0-9])([A-Z])`)
+
+	secretWord = regexp.MustCompile(`_(SECRET|SECRETKEY|PASSWORD|PASSWD|PASS|PASSPHRASE|PRIVATE|SERVICE_ROLE|SERVICE_ACCOUNT|CREDENTIALS?|SK|` +
+		`(SERVICE|ADMIN|MASTER|SIGNING|ENCRYPTION|SERVER|WRITE|MANAGEMENT|BOT|REFRESH|JWT)_(API_)?(KEY|TOKEN))_`)
+	secretAddress = regexp.MustCompile(`_((DATABASE|DB|POSTGRES|POSTGRESQL|MYSQL|MONGO|MONGODB|REDIS|SMTP)_(PRISMA_)?UR[LI]|CONNECTION_STRING|(SLACK|DISCORD)_WEBHOOK(_URL)?)_$`)
+	// These vendors issue no key that is meant for a browser, unless its name says so.
+	serverVendor = regexp.MustCompile(`_(OPENAI|OPEN_AI|ANTHROPIC|CLAUDE|GEMINI|GENERATIVE_AI|GOOGLE_AI|GROQ|MISTRAL|COHERE|DEEPSEEK|XAI|PERPLEXITY|OPENROUTER|REPLICATE|HUGGINGFACE|HF|ELEVENLABS|PINECONE|AI_GATEWAY|` +
+		`RESEND|SENDGRID|MAILGUN|POSTMARK|MAILCHIMP|BREVO|SMTP|TWILIO|AWS|S3|GITHUB|GITLAB|VERCEL|SLACK|DISCORD|TELEGRAM|NOTION|AIRTABLE|HUBSPOT|INSFORGE|UPSTASH|TURSO|REDIS|KV|DATABASE|DB|AUTH_TOKEN)_`)
+	credential = regexp.MustCompile(`_(KEY|APIKEY|TOKEN|PAT)_$`)
+	forBrowser = regexp.MustCompile(`_(PUBLISHABLE|PUBLIC|ANON|SITE_KEY|SEARCH_KEY|CLIENT_KEY|CLIENT_TOKEN|BROWSER)_`)
+	// A setting about a secret, such as PASSWORD_MIN_LENGTH, is not one.
+	aboutSecret = regexp.MustCompile(`_(URL|URI|PATH|ROUTE|PAGE|ENDPOINT|HOST|DOMAIN|ID|NAME|LABEL|TITLE|TEXT|HINT|MESSAGE|LENGTH|LEN|MIN|MAX|TTL|DAYS|HOURS|MINUTES|SECONDS|EXPIRY|ENABLED|DISABLED|REQUIRED|` +
+		`MODE|BETA|PRICE|DATE|YEAR|BUDGET|REGEX|PATTERN|HEADER|COOKIE|FIELD|PLACEHOLDER|ERROR|TYPE|FILE|BUCKET|EMAIL)_$|^_(ENABLE|DISABLE|SHOW|ALLOW|USE|HAS|IS|REQUIRE|FEATURE)_`)
+
+	personalField = regexp.MustCompile(`_(PASSWORD|PASSWD|PWD|PASSCODE|PIN|OTP|ONE_TIME_CODE|SECRET|API_KEY|E_?MAIL|PHONE|TEL|TELEPHONE|MOBILE|SSN|SOCIAL_SECURITY|PASSPORT|NATIONAL_ID|TAX_ID|` +
+		`DOB|BDAY|BIRTH|BIRTHDAY|BIRTHDATE|CARD_?NUMBER|CREDIT_CARD|CC_NUMBER|CVV|CVC|IBAN|ACCOUNT_NUMBER|STREET|ADDRESS_LINE1?|(HOME|BILLING|SHIPPING)_ADDRESS)\d?_`)
+)
+
+// Words spells a name in capitals with an underscore on both sides of each word: apiKey is _API_KEY_.
+func Words(name string) string {
+	name = wordBreak.ReplaceAllString(name, "${1}_${2}")
+	return "_" + strings.ToUpper(strings.NewReplacer("-", "_", ".", "_", " ", "_", "[", "_", "]", "").Replace(name)) + "_"
+}
+
+// NamesSecret reports whether a name says beyond doubt that its value is a secret.
+func NamesSecret(name string) bool {
+	words := Words(strings.TrimPrefix(name, PublicPrefix))
+	if secretAddress.MatchString(words) {
+		return !strings.Contains(words, "_FIREBASE_")
+	}
+	if aboutSecret.MatchString(words) {
+		return false
+	}
+	return secretWord.MatchString(words) ||
+		credential.MatchString(words) && serverVendor.MatchString(words) && !forBrowser.MatchString(words)
+}
+
+// IsServerSecret reports whether a setting is a secret that its owner kept out of the browser.
+func IsServerSecret(name string) bool {
+	if strings.HasPrefix(name, PublicPrefix) {
+		return false
+	}
+	words := Words(name)
+	return NamesSecret(name) || credential.MatchString(words) && !forBrowser.MatchString(words)
+}
+
+// IsPersonalField reports whether a form control holds a password or personal data.
+// A control without a name is not submitted, and one that offers fixed choices holds nothing of the user's own.
+func IsPersonalField(name, kind, autocomplete string) bool {
+	switch strings.ToLower(kind) {
+	case "checkbox", "radio", "submit", "button":
+		return false
+	}
+	return name != "" && personalField.MatchString(Words(name)+Words(kind)+Words(autocomplete))
+}

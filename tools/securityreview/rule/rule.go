@@ -1,0 +1,67 @@
+// Package rule lists what the review looks for, and how to fix each thing.
+package rule
+
+import "github.com/eveable/eveable/internal/spec"
+
+// Rule is one kind of fault.
+type Rule struct {
+	ID       string
+	Severity string
+	Category string
+	Title    string
+	Fix      string
+}
+
+// Hit is one place where a rule is broken.
+type Hit struct {
+	Rule  *Rule
+	File  string
+	Line  int
+	Issue string
+	// Identity tells this hit from others in the file, and does not depend on where it stands.
+	Identity string
+	// Secret, if any, is masked wherever the review quotes it.
+	Secret string
+}
+
+// The rules.
+var (
+	Secret = &Rule{"secret", spec.SeverityCritical, "secret-exposure", "A secret is written in a file",
+		"Remove the value, read it from process.env in server code with no fallback, and replace the secret where it was issued."}
+	PublicSecret = &Rule{"public-secret", spec.SeverityHigh, "client-secret-exposure", "A secret is behind NEXT_PUBLIC_",
+		"Drop the NEXT_PUBLIC_ prefix, and use the value only in a server action or route handler."}
+	ClientSecret = &Rule{"client-secret", spec.SeverityHigh, "client-secret-exposure", "A secret reaches the browser",
+		"Use the secret only in a server action or route handler, and send the browser the result."}
+	HTMLInjection = &Rule{"html-injection", spec.SeverityHigh, "input-handling", "Untrusted text is used as HTML",
+		`Render it as text ({value} or textContent), or pass it through DOMPurify.sanitize. For JSON in a script, use JSON.stringify(data).replace(/</g, "\\u003c").`}
+	Eval = &Rule{"eval", spec.SeverityHigh, "unsafe-code-execution", "Text is run as code",
+		"Parse the text (JSON.parse, or a small parser), or look the behaviour up in a fixed table of functions."}
+	SQLInjection = &Rule{"sql-injection", spec.SeverityHigh, "input-handling", "SQL is built from text",
+		"Pass values as parameters or through a tagged sql template, and pick column names from a fixed list."}
+	CommandInjection = &Rule{"command-injection", spec.SeverityHigh, "unsafe-code-execution", "A command is built from text",
+		"Call execFile or spawn with a fixed program, an array of arguments and no shell."}
+	SSRF = &Rule{"ssrf", spec.SeverityHigh, "remote-content", "The server requests a URL that the user chose",
+		"Fix the host in code, or parse the URL and check its hostname against a fixed list first."}
+	PathTraversal = &Rule{"path-traversal", spec.SeverityHigh, "input-handling", "The user chooses a file's path",
+		"Use path.basename or a generated name, or resolve the path and check that it starts with the folder plus path.sep."}
+	OpenRedirect = &Rule{"open-redirect", spec.SeverityMedium, "input-handling", "The user chooses where a redirect goes",
+		`Pick the target from a fixed list, or accept it only if it matches /^\/(?![/\\])/.`}
+	CORS = &Rule{"cors-credentials", spec.SeverityHigh, "input-handling", "Any site may make requests with credentials",
+		"Check the origin against a fixed list before sending it back, or drop Access-Control-Allow-Credentials."}
+	FormInURL = &Rule{"form-in-url", spec.SeverityMedium, "input-handling", "A password or personal data goes in the URL",
+		`Give the form a server action or method="post", and send such values in the request's body.`}
+	InstallScript = &Rule{"install-script", spec.SeverityHigh, "unsafe-code-execution", "A package script runs unreviewed code",
+		"Remove the script. Work that the app needs belongs in its build script, with no download."}
+	ImageHost = &Rule{"wildcard-image-host", spec.SeverityMedium, "remote-content", "The image optimiser fetches from any host",
+		"List each host that the app uses in images.remotePatterns."}
+	Authorization = &Rule{"missing-authorization", spec.SeverityHigh, "access-control", "Owned data is used without checking who asks",
+		"Get the session inside the action or route, refuse if there is none, and filter by its user's id as well as the row's."}
+	Unparsed = &Rule{"unparsed-file", spec.SeverityMedium, "source-review", "A file cannot be reviewed",
+		"Correct the file, or remove it if the app does not need it."}
+)
+
+// All is every rule, in the order of the manual.
+var All = []*Rule{
+	Secret, PublicSecret, ClientSecret, HTMLInjection, Eval, SQLInjection, CommandInjection, SSRF,
+	PathTraversal, OpenRedirect, CORS, FormInURL, InstallScript, ImageHost, Authorization, Unparsed,
+}

@@ -1,0 +1,120 @@
+package syntax
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/evanw/esbuild/pkg/api"
+	"github.com/go-sourcemap/sourcemap"
+	"github.com/tdewolff/parse/v2"
+	"github.com/tdewolff/parse/v2/js"
+)
+
+// MaxSourceBytes is the largest file that Parse takes.
+const MaxSourceBytes = 1 << 20
+
+var loaders = map[string]api.Loader{
+	".js": api.LoaderJSX, ".jsx": api.LoaderJSX, ".mjs": api.LoaderJSX, ".cjs": api.LoaderJSX,
+	".ts": api.LoaderTS, ".mts": api.LoaderTS, ".cts": api.LoaderTS, ".tsx": api.LoaderTSX,
+}
+
+// Link names an export of another module. Name is "*" for the module as a whole.
+type Link struct{ From, Name string }
+
+// File is one parsed module.
+type File struct {
+	Path     string
+	Body     *Node
+	Imports  map[string]Link  // by local name
+	Exports  map[string]*Node // the Ident that each exported name stands for
+	Forwards map[string]Link  // export { name } from
+	Stars    []string         // export * from
+	Loads    []string         // every module named by an import or export statement
+
+	locate func(offset int) int
+}
+
+// Error says where and why a file cannot be read.
+type Error struct {
+	Line   int
+	Reason string
+}
+
+func (e *Error) Error() string { return fmt.Sprintf("line %d: %s", e.Line, e.Reason) }
+
+// IsCode reports whether name is a script that can run. Type declarations cannot.
+func IsCode(name string) bool {
+	name = strings.ToLower(name)
+	extension := path.Ext(name)
+	_, known := loaders[extension]
+	return known && (loaders[extension] != api.LoaderTS || !strings.HasSuffix(name, ".d"+extension))
+}
+
+// Parse reads source as the language that name's extension says, and as JavaScript if it says none.
+func Parse(name string, source []byte) (*File, *Error) {
+	if len(source) > MaxSourceBytes {
+		return nil, &Error{1, fmt.Sprintf("it is larger than %d MiB", MaxSourceBytes>>20)}
+	}
+	loader, known := loaders[strings.ToLower(path.Ext(name))]
+	if !known {
+		loader = api.LoaderJSX
+	}
+	// A @jsx comment would rename the factory, and so hide every element from the rules.
+	result := api.Transform(strings.ReplaceAll(string(source), "@jsx", "@JSX"), api.TransformOptions{
+		Loader: loader, Target: api.ES2022, Platform: api.PlatformNeutral,
+		JSXFactory: JSXFactory, JSXFragment: JSXFactory, JSXSideEffects: true,
+		Sourcemap: api.SourceMapExternal, SourcesContent: api.SourcesContentExclude,
+		LegalComments: api.LegalCommentsNone, LogLevel: api.LogLevelSilent,
+		TsconfigRaw: `{"compilerOptions":{"experimentalDecorators":true}}`,
+	})
+	if len(result.Errors) > 0 {
+		first := result.Errors[0]
+		if first.Location == nil {
+			return nil, &Error{1, first.Text}
+		}
+		return nil, &Error{first.Location.Line, first.Text}
+	}
+	// With a spare byte the parser works in place, so a token's capacity gives its offset.
+	code := slices.Grow(result.Code, 1)
+	file := &File{
+		Path: name, locate: locator(code, result.Map),
+		Imports: map[string]Link{}, Exports: map[string]*Node{}, Forwards: map[string]Link{},
+	}
+	tree, err := js.Parse(parse.NewInputBytes(code), js.Options{})
+	if err != nil {
+		// CommonJS allows a return outside any function.
+		if script, scriptErr := js.Parse(parse.NewInputBytes(code), js.Options{Inline: true}); scriptErr == nil {
+			tree, err = script, nil
+		}
+	}
+	if err != nil {
+		if failure, ok := errors.AsType[*parse.Error](err); ok {
+			return nil, &Error{1, failure.Message}
+		}
+		return nil, &Error{1, err.Error()}
+	}
+	file.Body = (&lowering{code: code, file: file, top: &tree.Scope}).block(tree.List)
+	return file, nil
+}
+
+// Line is where node starts in the source, counted from 1.
+func (f *File) Line(node *Node) int { return f.locate(node.offset) }
+
+// locator decodes the source map on first use, since most files have no finding.
+func locator(code, sourceMap []byte) func(int) int {
+	decode := sync.OnceValues(func() (*sourcemap.Consumer, error) { return sourcemap.Parse("", sourceMap) })
+	return func(offset int) int {
+		consumer, err := decode()
+		if err != nil {
+			return 1 // a file without code has no mappings
+		}
+		before := code[:offset]
+		_, _, line, _, _ := consumer.Source(bytes.Count(before, []byte("\n"))+1, offset-bytes.LastIndexByte(before, '\n')-1)
+		return max(line, 1)
+	}
+}

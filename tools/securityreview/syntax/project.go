@@ -1,0 +1,96 @@
+package syntax
+
+import (
+	"path"
+	"strings"
+)
+
+// Project is an app's parsed files by path.
+type Project map[string]*File
+
+var (
+	extensions = []string{"", ".ts", ".tsx", ".js", ".jsx", ".mjs", ".mts", ".cjs", "/index.ts", "/index.tsx", "/index.js", "/index.jsx"}
+	aliases    = []string{"@/", "~/", "#/"}
+)
+
+// IsLocal reports whether an import names a file of the app, and not a package.
+func IsLocal(specifier string) bool { return strings.HasPrefix(specifier, ".") || isAliased(specifier) }
+
+func isAliased(specifier string) bool {
+	for _, alias := range aliases {
+		if strings.HasPrefix(specifier, alias) {
+			return true
+		}
+	}
+	return false
+}
+
+// Resolve finds the file that an import in from names, or nil.
+func (p Project) Resolve(from *File, specifier string) *File {
+	if !IsLocal(specifier) {
+		return nil
+	}
+	if !isAliased(specifier) {
+		return p.find(path.Join(path.Dir(from.Path), specifier))
+	}
+	// An alias starts at the app's root or its src folder. In a monorepo that is some folder above the importer.
+	folders := strings.Split(from.Path, "/")
+	for depth := range folders {
+		root := path.Join(folders[:depth]...)
+		if file := p.find(path.Join(root, specifier[2:])); file != nil {
+			return file
+		}
+	}
+	return p.find(path.Join("src", specifier[2:]))
+}
+
+func (p Project) find(name string) *File {
+	for _, stem := range []string{name, strings.TrimSuffix(name, ".js")} {
+		for _, extension := range extensions {
+			if file := p[path.Clean(stem+extension)]; file != nil {
+				return file
+			}
+		}
+	}
+	return nil
+}
+
+// EnvReads finds each process.env.NAME in the file, also when it is destructured, with the node that names it.
+func (f *File) EnvReads() []*Node {
+	var names []*Node
+	for node := range f.Body.All() {
+		switch {
+		case node.Kind == Member && f.isEnv(node.Kids[0]) && node.Kids[1].Kind == String:
+			names = append(names, node.Kids[1])
+		case node.Kind == Declare && node.Kids[0].Kind == Object && f.isEnv(node.Kids[1]):
+			for _, property := range node.Kids[0].Kids {
+				if property.Kind == Property && property.Kids[0].Kind == String {
+					names = append(names, property.Kids[0])
+				}
+			}
+		}
+	}
+	return names
+}
+
+func (f *File) isEnv(node *Node) bool {
+	if node.Kind == Ident {
+		link := f.Imports[node.Text]
+		return link.Name == "env" && strings.TrimPrefix(link.From, "node:") == "process"
+	}
+	return node.Kind == Member && node.Name() == "env" && node.Kids[0].Name() == "process"
+}
+
+// PassesEnv reports whether the file hands process.env as a whole to a call or a variable, as a validator does.
+func (f *File) PassesEnv() bool {
+	uses := 0
+	for node := range f.Body.All() {
+		if node.Kind == Member && f.isEnv(node) {
+			uses++
+		}
+		if node.Kind == Member && f.isEnv(node.Kids[0]) && node.Kids[1].Kind == String {
+			uses--
+		}
+	}
+	return uses > 0
+}

@@ -1,0 +1,146 @@
+// Package taint follows request input through an app's code to the places where it could do harm.
+//
+// It runs the code over descriptions of values in place of values. It starts at each entry point, takes both
+// sides of every branch, and steps into the app's own functions with the arguments of each call.
+// A check such as an allow-list becomes a fact on the side of the branch where it passed.
+package taint
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/eveable/eveable/tools/securityreview/rule"
+	"github.com/eveable/eveable/tools/securityreview/syntax"
+)
+
+// Model is what the analysis needs to know from files that are not code.
+type Model struct {
+	// Accounts is set if the app lets people sign in.
+	Accounts bool
+	// Tables holds each table's column names, from Prisma schemas and SQL files.
+	Tables map[string][]string
+}
+
+type analysis struct {
+	state
+	ctx     context.Context
+	project syntax.Project
+	modules map[*syntax.File]*module
+	serial  int
+
+	entry   *entry
+	frame   *frame
+	pending []*closure // every function met, so that one without a caller is still reviewed
+	ran     map[*syntax.Node]bool
+	called  map[*syntax.Node]bool // by the app's own code
+	runs    map[runKey]*runRecord
+
+	accounts bool
+	tables   map[string][]string
+	gate     gate
+	entries  []*entry
+
+	reports map[reportKey]*report
+}
+
+type reportKey struct {
+	rule *rule.Rule
+	node *syntax.Node
+}
+
+type report struct {
+	file    *syntax.File
+	issue   string
+	secret  string
+	input   bool
+	guesses []*syntax.Node // nil stands for a certain report
+}
+
+// Analyse reviews the project's code. It stops early, with part of the hits, if ctx ends.
+func Analyse(ctx context.Context, project syntax.Project, model Model) []rule.Hit {
+	a := &analysis{
+		ctx: ctx, project: project, accounts: model.Accounts, entry: &entry{}, frame: &frame{},
+		modules: map[*syntax.File]*module{}, tables: map[string][]string{}, reports: map[reportKey]*report{},
+		ran: map[*syntax.Node]bool{}, called: map[*syntax.Node]bool{}, runs: map[runKey]*runRecord{},
+	}
+	for name, columns := range model.Tables {
+		a.defineTable(name, columns)
+	}
+	var modules []*module
+	for _, path := range slices.Sorted(maps.Keys(project)) {
+		if !IsTest(path) {
+			modules = append(modules, a.load(project[path]))
+		}
+	}
+	for _, m := range modules {
+		a.enterExports(m)
+	}
+	for i := 0; i < len(a.pending); i++ {
+		if c := a.pending[i]; !a.ran[c.node] {
+			a.enterUncalled(c)
+		}
+	}
+	for _, e := range a.entries {
+		a.checkOwnership(e)
+	}
+	return a.hits()
+}
+
+// IsTest reports whether a file is a test, whose code is reviewed only if the app imports it.
+// Under pages/ every file is a route, whatever its name.
+func IsTest(path string) bool {
+	name := path[strings.LastIndexByte(path, '/')+1:]
+	return (strings.Contains(name, ".test.") || strings.Contains(name, ".spec.")) && !strings.Contains("/"+path, "/pages/")
+}
+
+// place is a node in its file.
+type place struct {
+	file *syntax.File
+	node *syntax.Node
+}
+
+func (a *analysis) here(node *syntax.Node) place { return place{a.frame.module.file, node} }
+
+// report records a fault. Where cause is a mark, "%s" in issue stands for its origin.
+func (a *analysis) report(broken *rule.Rule, at place, cause mark, issue string) *report {
+	key := reportKey{broken, at.node}
+	r := a.reports[key]
+	if r == nil {
+		r = &report{file: at.file}
+		a.reports[key] = r
+	}
+	if r.issue == "" || cause.input && !r.input {
+		r.issue, r.input = strings.Replace(issue, "%s", describe(cause), 1), cause.input
+	}
+	if !slices.Contains(r.guesses, cause.guess) {
+		r.guesses = append(r.guesses, cause.guess)
+	}
+	return r
+}
+
+func describe(cause mark) string {
+	if cause.input {
+		return "Request input (" + strings.ReplaceAll(cause.path, ".*", "") + ")"
+	}
+	return "Text that is not a constant"
+}
+
+func (a *analysis) hits() []rule.Hit {
+	var hits []rule.Hit
+	for key, r := range a.reports {
+		// A guess about a parameter is void once the function's real callers have been followed.
+		if !slices.ContainsFunc(r.guesses, func(function *syntax.Node) bool { return function == nil || !a.called[function] }) {
+			continue
+		}
+		identity := key.node.Shape()
+		if r.input {
+			identity += "from input" // an owner who accepted stored text has not accepted a request's
+		}
+		hits = append(hits, rule.Hit{
+			Rule: key.rule, File: r.file.Path, Line: r.file.Line(key.node), Issue: r.issue, Identity: identity, Secret: r.secret,
+		})
+	}
+	return hits
+}

@@ -1,0 +1,259 @@
+package taint
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/eveable/eveable/tools/securityreview/syntax"
+)
+
+var (
+	// These hand their first argument back.
+	identities = setOf(`Promise.resolve Promise.all Promise.allSettled Object.freeze structuredClone util.promisify
+		react.use react.memo react.forwardRef react.cache react.useCallback react.useDeferredValue next/cache.unstable_cache
+		Array.from Set Map WeakSet Headers`)
+	// These change the form of text, and not who chose it.
+	converters = setOf(`decodeURIComponent decodeURI unescape atob JSON.parse Buffer.from Object.fromEntries URLSearchParams
+		querystring.parse qs.parse cookie.parse Request`)
+	// These build their result from all their arguments. Markdown lets HTML through.
+	combiners = setOf(`JSON.stringify marked marked.marked marked.parse marked.marked.parse marked.parseInline
+		marked.marked.parseInline snarkdown showdown.Converter().makeHtml Buffer.concat Blob`)
+	numeric = setOf(`Number BigInt Date parseInt parseFloat Number.parseInt Number.parseFloat`)
+	// Packages whose results hold no text of anyone's choosing, or only escaped text.
+	inert = regexp.MustCompile(`^(Math|Date|Intl|crypto|os|uuid|nanoid|ulid|@paralleldrive/cuid2|date-fns|dayjs|next/font/\w+|url\.fileURLToPath|` +
+		`process\.cwd|react\.useId|mime|mime-types|Array$|performance)\b`)
+	htmlEscapers = regexp.MustCompile(`(?i)purify.*\.sanitize$|^(sanitize-html|xss|insane|escape-html|serialize-javascript|htmlescape|devalue|html-escaper|` +
+		`html-entities|he|shiki|highlight\.js|prismjs|sugar-high|katex|qrcode|react-dom/server|mermaid|@react-email/render|micromark)(\.|/|\(|$)|^(lodash|lodash-es|validator)[./]escape$`)
+	sqlEscapers = regexp.MustCompile(`^(pg-format|sqlstring|(mysql2?(/promise)?|pg)\b.*\.(escape\w*|format))(\.|$)|\.escape(Id|Identifier|Literal)$|\bsql\.identifier$`)
+	idCheckers  = setOf(`uuid.validate validator.isUUID validator.isInt validator.isNumeric validator.isAlphanumeric validator.isSlug
+		Number.isInteger Number.isSafeInteger Number.isFinite isFinite`)
+	neverReturn = setOf(`next/navigation.redirect next/navigation.permanentRedirect next/navigation.notFound
+		next/navigation.forbidden next/navigation.unauthorized process.exit`)
+)
+
+// knownFunction models the standard library and common packages. It is nil for a function that it does not know.
+func (a *analysis) knownFunction(c *call) *value {
+	api, first := c.callee.api, c.arg(0)
+	switch {
+	case api == "":
+		return nil
+	case identities[api]:
+		if first == undefined {
+			return newObject()
+		}
+		return first
+	case converters[api]:
+		return converted(api, first)
+	case combiners[api]:
+		return mix(c.args...).data()
+	case numeric[api]:
+		if strings.Contains(api, "parse") {
+			return number(first.part("digits"))
+		}
+		return number(first)
+	case idCheckers[api]:
+		return test(ruleOut(first, riskAny), nil)
+	case neverReturn[api]:
+		a.ending = exited
+		return trusted
+	case strings.HasPrefix(api, "path."):
+		return pathCall(c)
+	case strings.HasPrefix(api, "Object."):
+		return a.objectCall(c)
+	}
+	if result := a.platformCall(c); result != nil {
+		return result
+	}
+	switch {
+	case inert.MatchString(api):
+		return &value{api: api + "()"}
+	case htmlEscapers.MatchString(api):
+		return mix(c.args...).data().without(riskHTML).with(func(v *value) { v.api = api + "()" })
+	case sqlEscapers.MatchString(api):
+		return mix(c.args...).without(riskSQL)
+	case strings.HasPrefix(api, "fs.") && strings.Contains(api, ".read") && !first.flat().isRisky(riskPath):
+		return trusted // the app's own content
+	}
+	return a.markdownCall(c)
+}
+
+func converted(api string, v *value) *value {
+	if v.object != nil {
+		return v
+	}
+	if v.shape == shapeOwnURL || strings.HasPrefix(v.text, "?") && api == "URLSearchParams" {
+		return reopened(v.data())
+	}
+	return v.data()
+}
+
+var markdown = regexp.MustCompile(`^(gray-matter|markdown-it|remark|unified)\b`)
+
+// markdownCall follows text through a pipeline. Those that are told to let raw HTML through keep its risk.
+func (a *analysis) markdownCall(c *call) *value {
+	api := c.callee.api
+	if !markdown.MatchString(api) {
+		return nil
+	}
+	all := mix(c.args...)
+	options := c.arg(max(0, len(c.args)-1))
+	const raw = "+raw"
+	switch {
+	case strings.HasPrefix(api, "gray-matter"):
+		return all.data()
+	case strings.Contains(c.arg(0).api, "rehype-sanitize"):
+		api = strings.ReplaceAll(api, raw, "")
+	case options.get("html").is("true") || options.get("sanitize").is("false") || options.get("allowDangerousHtml").is("true") &&
+		!strings.Contains(api, "+clean"):
+		api += raw
+	}
+	if strings.Contains(c.arg(0).api, "rehype-sanitize") {
+		api += "+clean"
+	}
+	if !strings.Contains(api, raw) {
+		all = all.without(riskHTML)
+	}
+	return all.data().with(func(v *value) { v.api = api + "()" })
+}
+
+func (a *analysis) platformCall(c *call) *value {
+	first := c.arg(0)
+	switch c.callee.api {
+	case "require", "import":
+		if first.exact {
+			return a.imported(a.frame.module, syntax.Link{From: first.text, Name: "*"}, 0)
+		}
+	case "String":
+		return first.flat()
+	case "util.format":
+		return a.concat(c.node, c.args...)
+	case "Boolean":
+		return test(first.yes, whenFalsy(first))
+	case "isNaN", "Number.isNaN":
+		return test(nil, ruleOut(first, riskAny))
+	case "encodeURIComponent":
+		return first.flat().data().without(riskAny &^ (riskSQL | riskCode))
+	case "encodeURI":
+		return first.flat().data().without(riskHTML)
+	case "btoa", "slugify", "slugify.slugify", "sanitize-filename", "filenamify":
+		return number(first)
+	case "shell-quote.quote", "shell-escape", "shescape.quote":
+		return first.flat().without(riskShell)
+	case "RegExp":
+		if first.exact {
+			return &value{shape: shapeRegexp, text: "/" + first.text + "/" + c.arg(1).text}
+		}
+	case "URL", "url.URL", "URL.parse", "url.parse":
+		return parseURL(first, c.arg(1))
+	case "next/headers.headers":
+		return source("headers", riskAny).as(shapeHeaders)
+	case "next/headers.cookies":
+		return source("cookies", riskAny)
+	case "next/navigation.useSearchParams":
+		return source("searchParams", riskBrowser)
+	case "next/navigation.useParams":
+		return source(routeParams, riskBrowser)
+	case "next/navigation.usePathname":
+		return source("pathname", riskHTML|riskCode)
+	case "nuqs.useQueryState":
+		return listOf(source("searchParams."+first.text, riskBrowser))
+	case "react.useMemo":
+		return a.callBack(first)
+	case "react.useState":
+		if len(first.closures) > 0 {
+			first = a.callBack(first)
+		}
+		state := newObject()
+		state.object.set("0", union(first, a.unknown()))
+		state.object.set("1", trusted)
+		return state
+	}
+	return nil
+}
+
+func parseURL(address, base *value) *value {
+	if address.shape == shapeOwnURL {
+		return address.with(func(c *value) { c.api = "" })
+	}
+	parsed := address.flat().data()
+	if base != undefined && base.shape != shapeOwnURL && !strings.Contains(address.text, "://") {
+		parsed.absorb(base.flat())
+	}
+	if base != undefined {
+		// Against a base, a path stays on the base's host.
+		parsed = parsed.mapMarks(func(m mark) mark {
+			if m.risks&riskRedirect == 0 {
+				m.risks &^= riskFetch
+			}
+			return m
+		})
+	}
+	parsed.shape, parsed.truth = shapeURL, truthy
+	return parsed
+}
+
+func pathCall(c *call) *value {
+	all := mix(c.args...).data()
+	switch c.callee.api[strings.LastIndexByte(c.callee.api, '.')+1:] {
+	case "basename", "extname":
+		return all.part(c.name).without(riskPath)
+	case "parse":
+		parts := newObject()
+		parts.object.rest = all.part("name").without(riskPath)
+		parts.object.set("dir", all)
+		return parts
+	case "isAbsolute":
+		return trusted
+	case "join", "resolve", "normalize", "relative":
+		return all.as(shapeResolved)
+	}
+	return all
+}
+
+func (a *analysis) objectCall(c *call) *value {
+	first := c.arg(0)
+	switch c.callee.api {
+	case "Object.keys":
+		return listOf(keysOf(first))
+	case "Object.values":
+		return listOf(first.element())
+	case "Object.entries":
+		return entriesOf(first)
+	case "Object.hasOwn", "Object.prototype.hasOwnProperty":
+		return a.contains(first, c.arg(1))
+	case "Object.assign":
+		all := first
+		for _, arg := range c.args {
+			all = union(all, arg)
+		}
+		return all
+	}
+	return nil
+}
+
+func entriesOf(v *value) *value {
+	pair := newObject()
+	pair.object.set("0", keysOf(v))
+	pair.object.set("1", v.element())
+	return listOf(pair)
+}
+
+var (
+	cleanerName = regexp.MustCompile(`(?i)^(sanitiz|sanitis|escape|purify|safe|getSafe|toSafe|serializeJsonLd)`)
+	checkerName = regexp.MustCompile(`(?i)^(is|assert|ensure|validate|check).*(allowed|safe|trusted|internal|relative|sameorigin|local|public(url|host))`)
+)
+
+// trustByName takes a function that is not in the tree at its word. One that is in the tree is read instead.
+func (a *analysis) trustByName(c *call) *value {
+	switch {
+	case len(c.args) == 0:
+	case cleanerName.MatchString(c.name) && !strings.Contains(c.name, "Parse"):
+		return number(c.args[0])
+	case checkerName.MatchString(c.name) && strings.HasPrefix(c.name, "is"):
+		return test(ruleOut(c.args[0], riskAny), nil)
+	case checkerName.MatchString(c.name):
+		a.facts = a.facts.and(ruleOut(c.args[0], riskAny))
+		return number(c.args[0])
+	}
+	return nil
+}

@@ -1,0 +1,207 @@
+package taint
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/eveable/eveable/tools/securityreview/rule"
+	"github.com/eveable/eveable/tools/securityreview/syntax"
+)
+
+func test(yes, no facts) *value { return &value{yes: yes, no: no} }
+
+func not(v *value) *value {
+	negated := test(whenFalsy(v), v.yes)
+	if v.truth != maybe {
+		negated.truth = truthy + falsy - v.truth
+	}
+	return negated
+}
+
+func unary(operator string, v *value) *value {
+	switch operator {
+	case "!":
+		return not(v)
+	case "void":
+		return undefined
+	case "typeof":
+		return &value{api: "typeof", yes: ruleOut(v, riskAny)}
+	case "-":
+		if v.exact {
+			return constant("-" + v.text)
+		}
+	}
+	return number(v)
+}
+
+// number keeps where v came from, since a row's id may be a number, but it can do no harm as text.
+func number(v *value) *value {
+	return v.flat().data().without(riskAny).with(func(c *value) { c.secret = "" })
+}
+
+func (a *analysis) binary(node *syntax.Node, operator string) *value {
+	left := a.eval(node.Kids[0])
+	switch operator {
+	case "&&":
+		stop := &value{truth: falsy}
+		return a.branch(side{left.yes, a.running(node.Kids[1])}, side{whenFalsy(left), func() *value { return stop }}).
+			with(func(c *value) { c.exact = false })
+	case "||", "??":
+		a.checkFallback(node, left)
+		return a.branch(
+			side{left.yes, func() *value {
+				if left.truth == falsy {
+					return nil
+				}
+				return left.with(func(c *value) { c.truth = truthy })
+			}},
+			side{whenFalsy(left), a.running(node.Kids[1])})
+	}
+	right := a.eval(node.Kids[1])
+	switch operator {
+	case "+":
+		return a.concat(node, left, right)
+	case "===", "==":
+		a.checkComparison(node, left, right)
+		return a.equal(left, right)
+	case "!==", "!=":
+		a.checkComparison(node, left, right)
+		return not(a.equal(left, right))
+	case "in":
+		return a.contains(right, left)
+	case "instanceof":
+		return trusted
+	case "<", ">", "<=", ">=":
+		return ordered(left, operator+right.text)
+	}
+	return number(mix(left, right))
+}
+
+// indexOf marks the result of indexOf, whose yes and no say what holds if the thing was found, and if not.
+const indexOf = "indexOf"
+
+func ordered(left *value, comparison string) *value {
+	if left.api == indexOf {
+		switch comparison {
+		case ">-1", ">=0":
+			return test(left.yes, left.no)
+		case "<0":
+			return test(left.no, left.yes)
+		}
+	}
+	return trusted
+}
+
+func (a *analysis) equal(left, right *value) *value {
+	if left.exact && !right.exact {
+		left, right = right, left
+	}
+	a.noteComparison(left, right)
+	switch {
+	case left.api == "typeof":
+		if right.is("number") || right.is("boolean") || right.is("undefined") {
+			return test(left.yes, nil)
+		}
+		return trusted
+	case left.api == indexOf && right.is("-1"):
+		return test(left.no, left.yes)
+	case right == undefined || right.is("false"):
+		return test(whenFalsy(left), left.yes)
+	case right.is("true") && len(left.marks) == 0:
+		return test(left.yes, left.no)
+	}
+	// Text that equals something which the requester did not choose is no longer the requester's choice.
+	var same facts
+	if !right.isRisky(riskFetch | riskRedirect) {
+		same = pinned(left)
+	}
+	if !left.isRisky(riskFetch | riskRedirect) {
+		same = same.and(pinned(right))
+	}
+	return test(same, nil)
+}
+
+// pinned is what holds of v once it is known to be one of a fixed set.
+func pinned(v *value) facts {
+	if v.shape == shapeHost {
+		return ruleOut(v, riskURL|riskOrigin)
+	}
+	return ruleOut(v, riskAny)
+}
+
+// contains is the test that item is in a collection.
+func (a *analysis) contains(collection, item *value) *value {
+	all := collection.flat()
+	if item.user || all.user {
+		a.entry.checked = true
+	}
+	if all.isRisky(riskAny) {
+		return trusted
+	}
+	return test(pinned(item), nil)
+}
+
+var (
+	urlStart = regexp.MustCompile(`^([a-z\x00]+:|\x00)?//`)
+	// Here a value goes in, and not the name of a table or a whole clause.
+	sqlValuePlace   = regexp.MustCompile(`(?i)(['%=<>]|\blike|\b(in|values) *\(|\bvalues *\([^)]*,) *$`)
+	secretParameter = regexp.MustCompile(`(?i)[?&](password|passwd|pwd|ssn|cvv|cvc|card_?number)=$`)
+)
+
+// fixesHost reports whether a URL that starts with prefix has its host settled, whatever follows.
+func fixesHost(prefix string) bool {
+	if !strings.ContainsAny(prefix, "/?#") {
+		return false
+	}
+	return prefix != "/" && strings.ContainsAny(prefix[len(urlStart.FindString(prefix)):], "/?#")
+}
+
+// concat joins text. What stands before a piece can take away some of its risks.
+func (a *analysis) concat(node *syntax.Node, pieces ...*value) *value {
+	joined := &value{shape: shapeText, exact: true}
+	for i, piece := range pieces {
+		text := piece.text
+		if !piece.exact && (piece.shape != shapeText && piece.api != "" || piece.object != nil || text == "") {
+			text = hole
+		}
+		if piece = piece.flat(); len(piece.marks) > 0 {
+			if strings.HasSuffix(joined.text, "=") && secretParameter.MatchString(joined.text) {
+				a.report(rule.FormInURL, a.here(node), mark{}, "A password or other private value is put in a URL, where logs and history keep it.")
+			}
+			followed := i+1 < len(pieces) && pieces[i+1].text != ""
+			piece = after(joined.text, piece, followed)
+		}
+		joined.absorb(piece)
+		joined.exact = joined.exact && piece.exact
+		if len(joined.text) < maxTextBytes {
+			joined.text += text
+		}
+	}
+	if joined.exact {
+		joined.truth = literal(joined.text).truth
+	}
+	return joined
+}
+
+// after is piece as it stands behind prefix.
+func after(prefix string, piece *value, followed bool) *value {
+	if prefix == "" {
+		return piece
+	}
+	fixed := fixesHost(prefix)
+	spliced := sqlValuePlace.MatchString(prefix[max(0, len(prefix)-80):])
+	return piece.mapMarks(func(m mark) mark {
+		// "/" + input is a risk if the input starts with a slash, which one segment of a route cannot.
+		rooted := prefix == "/" && (followed || m.within(routeParams))
+		if fixed || rooted || prefix != "/" && m.risks&riskAbsolute == 0 && m.risks&riskDoubleSlash != 0 {
+			m.risks &^= riskURL
+		}
+		if m.risks&riskRedirect == 0 && m.risks&riskFetch != 0 && strings.HasPrefix(prefix, hole) {
+			m.risks &^= riskFetch // it was checked to be a path
+		}
+		if spliced && m.risks&riskSQL != 0 {
+			m.risks |= riskSpliced
+		}
+		return m
+	})
+}

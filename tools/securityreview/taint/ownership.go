@@ -1,0 +1,129 @@
+package taint
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/eveable/eveable/tools/securityreview/rule"
+)
+
+var (
+	ownerColumn = regexp.MustCompile(`(?i)(^|[^a-z])(((clerk_?)?user|owner|author|creator|customer|account|member|profile|seller|sender|recipient|` +
+		`tenant|org|organi[sz]ation|team|workspace)_?id|owner|created_?by(_?id)?|(user|owner)_?email)\b`)
+	idColumn = regexp.MustCompile(`\b_?id\b|[a-z](Id|_id)\b`)
+	// Whoever knows such a value was given it.
+	capability = regexp.MustCompile(`(?i)token|secret|hash\b|(invite|share|reset|verification|confirmation|access)_?(code|id|key|slug)|api_?key`)
+	published  = regexp.MustCompile(`(?i)publi(c|shed)|visib|approved|listed|shared`)
+	counter    = regexp.MustCompile(`(?i)\b(views?|clicks|likes|hits|visits|downloads|(view|click|like)_?count)\b`)
+
+	// What people write for everyone to read, even though it has an author.
+	publicTables = setOf(`post article blog blogpost comment review product listing category tag event recipe job page story question answer
+		thread topic reply course menu menuitem testimonial faq plan like vote poll profile guestbook guestbookentry leaderboard score property`)
+	privateTables = setOf(`order invoice note message todo task document payment subscription booking appointment address expense
+		transaction customer project file notification conversation cart ticket journalentry user account`)
+	accountTables = setOf("user account session verification verificationtoken")
+)
+
+// owned reports whether a table's rows belong to someone, themselves or through a parent, and whether a schema says so.
+func (a *analysis) owned(table string) (owned, known bool) {
+	columns, known := a.tables[table]
+	if table == "user" || ownerColumn.MatchString(strings.Join(columns, " ")) {
+		return true, known
+	}
+	return slices.ContainsFunc(columns, func(column string) bool {
+		parent, refers := strings.CutSuffix(strings.ToLower(strings.ReplaceAll(column, "_", "")), "id")
+		return refers && !publicTables[parent] && ownerColumn.MatchString(strings.Join(a.tables[parent], " "))
+	}), known
+}
+
+// checkOwnership judges an entry's queries once it has run, since a row is often read first and its owner compared after.
+func (a *analysis) checkOwnership(e *entry) {
+	if !a.accounts || e.kind == entryNone || e.kind == entryMiddleware {
+		return
+	}
+	asked := e.asked
+	if a.gate.covers(e) {
+		if a.gate.checked {
+			return
+		}
+		asked = asked || a.gate.asked
+	}
+	var proven []mark // input that has picked a row of the user's own
+	for _, q := range e.queries {
+		if q.filter.user && q.verb != creates || capability.MatchString(q.filter.text) && q.filter.hasInput() {
+			proven = append(proven, q.filter.marks...)
+			asked = true
+			continue
+		}
+		isProven := slices.ContainsFunc(q.filter.marks, func(m mark) bool {
+			return m.input && slices.ContainsFunc(proven, func(other mark) bool { return other.path == m.path })
+		})
+		if q.checked || q.verb == reads && e.checked || isProven || q.table == "" || !a.exposes(e, q, asked) {
+			continue
+		}
+		action := map[verb]string{reads: "reads", creates: "creates", changes: "changes", deletes: "deletes"}[q.verb]
+		issue := e.name + " in " + e.file + " " + action + ` rows of "` + q.table + `" `
+		if asked {
+			issue += "for any signed-in user, without checking that they are that user's."
+		} else {
+			issue += "without checking who asks."
+		}
+		a.report(rule.Authorization, q.place, mark{}, strings.ReplaceAll(issue, "%s", ""))
+	}
+}
+
+// exposes reports whether a query that is not tied to the user reaches what is someone else's.
+func (a *analysis) exposes(e *entry, q *query, asked bool) bool {
+	table := tableKey(q.table)
+	owned, known := a.owned(table)
+	byOwner := ownerColumn.MatchString(q.filter.text)
+	owned = owned || byOwner
+	picked := q.filter.hasInput()
+	byID := picked && idColumn.MatchString(q.filter.text)
+	unfiltered := strings.TrimSpace(q.filter.text) == "" && len(q.filter.marks) == 0
+
+	switch q.verb {
+	case creates:
+		return !accountTables[table] && forgesOwner(q, asked)
+	case changes, deletes:
+		if q.verb == changes && counter.MatchString(q.data.flat().text) || accountTables[table] && table != "user" && !byID {
+			return false
+		}
+		if known && !owned {
+			return !asked && q.verb == deletes && byID
+		}
+		if !owned && !byID && !privateTables[table] {
+			return false
+		}
+		return picked || unfiltered
+	case reads:
+		switch {
+		case publicTables[table] || published.MatchString(q.filter.text) || known && !owned:
+			return false
+		case e.kind == entryPage:
+			// A layout or the middleware may guard a page, but neither knows whose row an id names.
+			return byID && (owned || privateTables[table]) && table != "user" && !strings.Contains(e.file, "admin")
+		case accountTables[table]:
+			return byID && !asked || unfiltered && !asked
+		case owned || privateTables[table]:
+			return byID || unfiltered || picked && !asked && known
+		}
+		return byID && asked
+	}
+	return false
+}
+
+// forgesOwner reports whether the request says whose a new row is.
+func forgesOwner(q *query, asked bool) bool {
+	if q.data.object == nil {
+		return !asked && q.filter.hasInput() && ownerColumn.MatchString(q.data.text)
+	}
+	if q.data.flat().user {
+		return false
+	}
+	return slices.ContainsFunc(q.data.object.keys(), func(key string) bool {
+		return ownerColumn.MatchString(key) && q.data.get(key).hasInput() && (!asked || strings.Contains(strings.ToLower(key), "user") ||
+			strings.HasPrefix(key, "owner") || strings.HasPrefix(key, "author"))
+	})
+}

@@ -1,0 +1,125 @@
+package taint
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/eveable/eveable/tools/securityreview/syntax"
+)
+
+var (
+	accountPackages = regexp.MustCompile(`^(next-auth|better-auth|@auth/|@clerk/|lucia|iron-session|@auth0/|@kinde-oss/|@workos-inc/authkit|` +
+		`@supabase/(ssr|auth-helpers)|@stackframe/|firebase/auth|firebase-admin/auth|passport|next-firebase-auth|bcrypt|argon2|jsonwebtoken)`)
+	accountModules = regexp.MustCompile(`(^|/)(auth|session|dal)(/(index|server|session))?$`)
+
+	sessionNames = regexp.MustCompile(`^(auth|protect|currentUser|getToken|validateRequest|withAuth|authenticate\w*|isAuthenticated|` +
+		`(get|require|ensure|assert|verify|validate|check|read|load|fetch|need|must)` +
+		`(Current|Server|Signed[iI]n|Logged[iI]n|Authenticated|Authed|Auth|Iron|Kinde|KindeServer|Optional|Required|Api|User|Session)*` +
+		`(Session|User|UserId|Auth|Viewer|Admin|Login|SignIn|Role)(OrThrow|OrRedirect|OrNull|From(Request|Cookies?|Session|Token|Headers))?|current(UserId|Session))$`)
+	privilegeWords = regexp.MustCompile(`(?i)role|admin|permission|staff|moderator`)
+	checkNames     = regexp.MustCompile(`^(can[A-Z]?|authori[sz]e|(is|has|assert|ensure|require|check|verify)\w*(Admin|Owner|Owns|Member|Permission|Access|Role|Can)|owns)`)
+	// Each of these proves that the request comes from someone who holds a secret.
+	verifications = setOf(`constructEvent constructEventAsync verifyWebhook timingSafeEqual verifySignature verifyPassword compare compareSync`)
+	tokenReaders  = setOf("jsonwebtoken.verify jose.jwtVerify")
+)
+
+// GivesAccounts reports whether a package exists to sign people in.
+func GivesAccounts(name string) bool { return accountPackages.MatchString(name) }
+
+func givesAccounts(from string) bool {
+	return GivesAccounts(from) || syntax.IsLocal(from) && accountModules.MatchString(from)
+}
+
+func isPrivilege(name string) bool { return len(name) > 3 && privilegeWords.MatchString(name) }
+
+// isSessionLookup tells getUser(), which asks who is signed in, from getUser(id).
+func isSessionLookup(c *call) bool {
+	if tokenReaders[c.callee.api] {
+		return true
+	}
+	if c.node.Kind != syntax.Call || !sessionNames.MatchString(c.name) {
+		return false
+	}
+	return !slices.ContainsFunc(c.args, func(arg *value) bool {
+		return len(arg.closures) > 0 && arg.api == "" || len(arg.marks) > 0 && !carriesSession(arg)
+	})
+}
+
+func carriesSession(arg *value) bool {
+	path := strings.ToLower(arg.marks[0].path)
+	return arg.shape == shapeRequest || strings.Contains(path, "cookie") || strings.Contains(path, "header")
+}
+
+func (a *analysis) session() *value {
+	a.entry.asked = true
+	return a.unknown().with(func(v *value) { v.user = true })
+}
+
+func (a *analysis) lookUpSession(c *call) *value {
+	a.accounts = true
+	a.entry.inSession++
+	a.dispatch(c)
+	a.entry.inSession--
+	// A lookup that is a stub and always throws still stands for one that returns.
+	if a.ending == exited && len(c.callee.closures) > 0 {
+		a.ending = continues
+	}
+	if isPrivilege(c.name) || isPrivilege(mix(c.args...).text) {
+		a.entry.checked = true
+	}
+	return a.session()
+}
+
+// noteComparison sees whether the requester is being compared with an owner, or a request with a shared secret.
+func (a *analysis) noteComparison(left, right *value) {
+	withOwner := (left.user || right.user) && !left.exact && !right.exact && a.entry.inSession == 0
+	withSecret := left.secret != "" && right.hasInput() || right.secret != "" && left.hasInput()
+	if withOwner || withSecret {
+		a.entry.checked = true
+	}
+}
+
+func (a *analysis) noteVerification(c *call) {
+	if a.entry.inSession > 0 {
+		return
+	}
+	if verifications[c.name] || c.name == "verify" && len(c.args) > 1 || checkNames.MatchString(c.name) && c.name != "cancel" {
+		a.entry.checked = true
+	}
+	if slices.ContainsFunc(c.args, func(arg *value) bool { return arg.api == submitEvent }) && c.callee.api != "FormData" {
+		a.entry.prevented = true // it is handed to code that is not in the app
+	}
+}
+
+// gate is what the app's middleware does before a page or route runs.
+type gate struct {
+	asked, checked bool
+	prefixes       []string // the paths that it names
+}
+
+func (a *analysis) enterMiddleware(m *module, handler *value) {
+	before := len(a.entries)
+	a.enter(entryMiddleware, m, "", handler, request())
+	a.gate.asked = guardedName.MatchString(handler.api)
+	for _, e := range a.entries[before:] {
+		a.gate.asked, a.gate.checked = a.gate.asked || e.asked, a.gate.checked || e.checked
+	}
+	for node := range m.file.Body.All() {
+		if node.Kind == syntax.String && strings.HasPrefix(node.Text, "/") {
+			if prefix := strings.TrimRight(node.Text[:strings.IndexAny(node.Text+":", ":(*")], "/"); prefix != "" {
+				a.gate.prefixes = append(a.gate.prefixes, prefix)
+			}
+		}
+	}
+}
+
+var routeGroup = regexp.MustCompile(`/\([^/]*\)`)
+
+// covers reports whether the middleware names the route in a file. An action can be called through any route.
+func (g gate) covers(e *entry) bool {
+	route := routeGroup.ReplaceAllString("/"+e.file, "")
+	return e.kind != entryAction && slices.ContainsFunc(g.prefixes, func(prefix string) bool {
+		return strings.Contains(route, "/app"+prefix+"/") || strings.Contains(route, "/pages"+prefix)
+	})
+}

@@ -1,0 +1,244 @@
+package taint
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/eveable/eveable/tools/securityreview/rule"
+	"github.com/eveable/eveable/tools/securityreview/syntax"
+)
+
+// refuseInput reports request input in v that could do one of the harms.
+func (a *analysis) refuseInput(broken *rule.Rule, node *syntax.Node, v *value, risks risk, issue string) bool {
+	return a.refuse(broken, node, v, issue, func(m mark) bool { return m.input && m.risks&risks != 0 })
+}
+
+// refuseUnknown is refuseInput for any text that is not the app's own.
+func (a *analysis) refuseUnknown(broken *rule.Rule, node *syntax.Node, v *value, risks risk, issue string) bool {
+	return a.refuse(broken, node, v, issue, func(m mark) bool { return m.risks&risks != 0 })
+}
+
+func (a *analysis) refuse(broken *rule.Rule, node *syntax.Node, v *value, issue string, harmful func(mark) bool) bool {
+	if v == nil {
+		return false
+	}
+	found := false
+	for _, m := range a.facts.settle(v.flat(), 0).marks {
+		if harmful(m) {
+			a.report(broken, a.here(node), m, issue)
+			found = true
+		}
+	}
+	return found
+}
+
+func (a *analysis) refuseHTML(node *syntax.Node, v *value) {
+	a.refuseUnknown(rule.HTMLInjection, node, v, riskHTML, "%s is used as HTML without being escaped or sanitised.")
+}
+
+func (a *analysis) refuseRedirect(node *syntax.Node, v *value) {
+	if v != nil && v.object != nil {
+		v = v.get("pathname") // router.push({ pathname, query })
+	}
+	a.refuseInput(rule.OpenRedirect, node, v, riskRedirect, "%s decides where the visitor is sent, which can be another site.")
+}
+
+var (
+	htmlProperties = setOf("innerHTML outerHTML srcdoc")
+	redirecters    = setOf(`next/navigation.redirect next/navigation.permanentRedirect next/server.NextResponse.redirect Response.redirect
+		location.assign location.replace open next/router.push next/router.replace`)
+	responses = setOf("res response reply")
+	fetchers  = regexp.MustCompile(`^(fetch|node-fetch|cross-fetch|next/server\.NextResponse\.rewrite|(undici|ofetch)\.(fetch|request|ofetch)|https?\.(get|request)|` +
+		`(axios|got|ky|superagent|needle)(\.(create|extend)\(\))?(\.(get|post|put|patch|delete|head|request|stream))?|(puppeteer|playwright).*\.goto|` +
+		`rss-parser\(\)\.parseURL|cheerio\.fromURL|jsdom\.JSDOM\.fromURL|open-graph-scraper)$`)
+	htmlMarkup  = regexp.MustCompile(`<[a-zA-Z!][^>]*>`)
+	twoPaths    = setOf("rename renameSync copyFile copyFileSync cp cpSync copy move link symlink symlinkSync")
+	interpreter = regexp.MustCompile(`(^|/)(sh|bash|zsh|dash|cmd|cmd\.exe|powershell|pwsh|node|python3?|perl|ruby|php)$`)
+	inlineCode  = regexp.MustCompile(` (-[a-z]?c|-e|-p|-r|/c|-Command|--eval)( |$)`)
+)
+
+// checkCall looks at a call into code outside the app.
+func (a *analysis) checkCall(c *call) {
+	api, first := strings.TrimPrefix(c.callee.api, adminClient), c.arg(0)
+	a.checkCode(c, api)
+	a.checkCommand(c, api)
+	a.checkSQL(c)
+	a.checkResponse(c, api)
+	a.noteVerification(c)
+	switch {
+	case c.name == "preventDefault":
+		a.entry.prevented = true
+	case api == "document.write" || api == "document.writeln" || api == "html-react-parser" ||
+		c.name == "createContextualFragment" || c.name == "setHTMLUnsafe":
+		a.refuseHTML(c.node, first)
+	case c.name == "insertAdjacentHTML":
+		a.refuseHTML(c.node, c.arg(1))
+	case redirecters[api] || c.name == "redirect" && (api == "response.redirect" || responses[c.holder()] || c.receiver == nil),
+		(c.name == "push" || c.name == "replace") && (strings.Contains(api, "useRouter()") || c.holder() == "router"):
+		if first.exact && first.shape != shapeText {
+			first = c.arg(1) // after a status code
+		}
+		a.refuseRedirect(c.node, first)
+	case !first.hasInput() && first.object == nil && !c.arg(1).hasInput():
+	case strings.HasPrefix(api, "fs.") && !strings.Contains(api, "()") || api == "Bun.file" || api == "Bun.write" || c.name == "sendFile":
+		if twoPaths[c.name] {
+			first = mix(first, c.arg(1))
+		}
+		a.refuseInput(rule.PathTraversal, c.node, first, riskPath, `%s becomes part of a file's path, so "../" reaches other files.`)
+	case !a.frame.client && fetchers.MatchString(api):
+		if first.object != nil {
+			first = either(first.get("url"), either(first.get("hostname"), first.get("host")))
+		}
+		if first != nil && first.shape != shapeRequest {
+			a.refuseInput(rule.SSRF, c.node, first, riskFetch, "%s decides which host the server calls, which can be an internal one.")
+		}
+	}
+	a.checkSigningKey(c, api)
+}
+
+func (a *analysis) checkCode(c *call, api string) {
+	first := c.arg(0)
+	switch {
+	case api == "eval" || api == "Function" && !first.is("return this") || strings.HasPrefix(api, "vm.") &&
+		(strings.HasPrefix(api, "vm.runIn") || api == "vm.Script" || api == "vm.compileFunction"):
+		const issue = "%s is run as code."
+		if !a.refuseInput(rule.Eval, c.node, mix(c.args...), riskCode, issue) {
+			a.report(rule.Eval, a.here(c.node), mark{}, "Text is run as code, with "+api+".")
+		}
+	case api == "setTimeout" || api == "setInterval":
+		if first.shape == shapeText {
+			a.refuseUnknown(rule.Eval, c.node, first, riskCode, "%s is run as code by a timer.")
+		} else if len(first.closures) == 0 {
+			a.refuseInput(rule.Eval, c.node, first, riskCode, "%s is run as code by a timer.")
+		}
+	case api == "require" || api == "import":
+		// With a fixed folder in front, the bundler allows only the files in it.
+		if !strings.Contains(first.text, "/") {
+			a.refuseInput(rule.Eval, c.node, first, riskCode, "%s chooses which module is loaded.")
+		}
+	}
+}
+
+var (
+	shellRunners   = setOf("child_process.exec child_process.execSync shelljs.exec execa.execaCommand execa.execaCommandSync execa.command")
+	programRunners = setOf(`child_process.spawn child_process.spawnSync child_process.execFile child_process.execFileSync child_process.fork
+		execa execa.execa execa.execaSync cross-spawn`)
+)
+
+func (a *analysis) checkCommand(c *call, api string) {
+	if !shellRunners[api] && !programRunners[api] {
+		return
+	}
+	const issue = "%s becomes part of a shell command."
+	program := c.arg(0)
+	shell := either(c.arg(1).get("shell"), c.arg(2).get("shell"))
+	switch {
+	case shellRunners[api] && program.shape == shapeText:
+		a.refuseUnknown(rule.CommandInjection, c.node, program, riskShell, issue)
+	case shellRunners[api]:
+		a.refuseInput(rule.CommandInjection, c.node, program, riskShell, issue)
+	case shell != nil && shell.truth != falsy, interpreter.MatchString(program.text) && inlineCode.MatchString(c.arg(1).flat().text):
+		a.refuseInput(rule.CommandInjection, c.node, mix(program, c.arg(1)), riskShell, issue)
+	default:
+		a.refuseInput(rule.CommandInjection, c.node, program, riskShell, "%s chooses which program is run.")
+	}
+}
+
+var (
+	rawSQL = setOf(`$queryRawUnsafe $executeRawUnsafe raw unsafe whereRaw orWhereRaw orderByRaw havingRaw joinRaw groupByRaw literal`)
+	// Other things have methods of these names too, so the text or the receiver must look like SQL's.
+	maybeSQL = setOf(`query execute exec prepare run all get each sql one many any none oneOrNone manyOrNone executeMultiple batch
+		$queryRaw $executeRaw queryRaw`)
+	sqlText = regexp.MustCompile(`(?is)\bselect\b.*\bfrom\b|\binsert\s+(or\s+\w+\s+)?into\b|\bupdate\b.+\bset\b|\bdelete\s+from\b|` +
+		`\b(drop|alter|create|truncate)\s+table\b|^\s*(call|pragma|select)\s|\bwhere\b.*(=|\blike\b)`)
+	databaseName = regexp.MustCompile(`(?i)^(db|database|pool|pg|sql|sqlite|conn|connection|tx|trx|knex|sequelize|prisma|turso|get(Db|Pool|Database))$`)
+	driver       = regexp.MustCompile(`^(pg|postgres|mysql2?|better-sqlite3|sqlite3?|@libsql/client|@neondatabase/serverless|@vercel/postgres|@planetscale/database|@electric-sql/pglite)\b`)
+	queryBuilder = setOf("where andWhere orWhere having")
+)
+
+// statement is the SQL in a call's first argument, which is text or { sql } or { text }.
+func statement(c *call) *value {
+	first := c.arg(0)
+	if first.object != nil {
+		return either(first.get("sql"), either(first.get("text"), undefined))
+	}
+	return first
+}
+
+func (c *call) onDatabase() bool {
+	return databaseName.MatchString(c.holder()) || driver.MatchString(strings.TrimPrefix(c.callee.api, adminClient))
+}
+
+func (a *analysis) checkSQL(c *call) {
+	text := statement(c)
+	if len(text.marks) == 0 || text.query != nil {
+		return
+	}
+	switch built := text.shape == shapeText; {
+	case rawSQL[c.name] && c.holder() != "String" && c.holder() != "z" && (c.name != "literal" || built):
+	case maybeSQL[c.name] && built && sqlText.MatchString(text.text):
+	case (c.name == "query" || c.name == "execute" || c.name == "exec" || c.name == "prepare") && c.onDatabase():
+	case queryBuilder[c.name] && built && strings.ContainsAny(text.text, "='"):
+	default:
+		return
+	}
+	const issue = "%s is joined into an SQL statement."
+	a.refuseInput(rule.SQLInjection, c.node, text, riskSQL, issue)
+	a.refuse(rule.SQLInjection, c.node, text, issue, func(m mark) bool { return m.risks&riskSpliced != 0 && m.risks&riskSQL != 0 })
+}
+
+var responders = setOf("Response next/server.NextResponse Response.json next/server.NextResponse.json")
+
+func (a *analysis) checkResponse(c *call, api string) {
+	const issue = "%s is sent back as HTML without being escaped."
+	body := c.arg(0)
+	isNode := strings.HasPrefix(api, "response.") || responses[c.holder()] || c.holder() == "status"
+	switch {
+	case responders[api]:
+		a.refuseSecret(c.node, body, "is sent in a response")
+		if strings.Contains(strings.ToLower(c.arg(1).flat().text), "text/html") {
+			a.refuseInput(rule.HTMLInjection, c.node, body, riskHTML, issue)
+		}
+	case isNode && (c.name == "send" || c.name == "end" || c.name == "write" || c.name == "json"):
+		a.refuseSecret(c.node, body, "is sent in a response")
+		if body.shape == shapeText && htmlMarkup.MatchString(body.text) {
+			a.refuseInput(rule.HTMLInjection, c.node, body, riskHTML, issue)
+		}
+	case c.name == "set" || c.name == "append" || c.name == "setHeader" || c.name == "header":
+		if body.exact && (c.holder() != "searchParams" && !strings.Contains(strings.ToLower(c.holder()), "param")) {
+			a.noteHeader(&a.entry.cors, c.node, body.text, c.arg(1))
+			if body.is("location") && strings.Contains(strings.ToLower(c.holder()+c.name), "header") {
+				a.refuseRedirect(c.node, c.arg(1))
+			}
+		}
+	}
+}
+
+// checkAssignment looks at holder[key] = v.
+func (a *analysis) checkAssignment(node *syntax.Node, holder *value, key string, v *value) {
+	switch {
+	case htmlProperties[key]:
+		a.refuseHTML(node, v)
+	case key == "href" && holder.api == "location",
+		key == "location" && (node.Kind == syntax.Ident || holder.api == "window" || holder.api == "document" || holder.api == "top"):
+		a.refuseRedirect(node, v)
+	default:
+		a.noteHeader(&a.entry.cors, node, key, v)
+	}
+}
+
+// checkProperty looks at one field of an object as it is written.
+func (a *analysis) checkProperty(node *syntax.Node, key string, v *value) {
+	a.checkCredential(node.Kids[0], node.Kids[1])
+	switch key {
+	case "Location":
+		a.refuseRedirect(node, v)
+	case "headers":
+		a.refuseRedirect(node, v.get("location"))
+	case "redirect":
+		a.refuseRedirect(node, v.get("destination"))
+	}
+	if strings.Contains(a.frame.module.file.Path, "next.config.") {
+		a.checkConfig(node, key, v)
+	}
+}
