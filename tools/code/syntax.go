@@ -21,7 +21,8 @@ var (
 	typeExport     = regexp.MustCompile(`(?m)^export\s+(?:declare\s+)?(?:type|interface)\s+([\w$]+)`)
 	exportList     = regexp.MustCompile(`(?m)^export\s+(?:type\s+)?\{([^}]*)\}`)
 	lastIdentifier = regexp.MustCompile(`([\w$]+)\s*(?:,|$)`)
-	cutShort       = regexp.MustCompile(`end of file|Unterminated|to terminate|to go with`)
+	cutShort       = regexp.MustCompile(`end of file|Unterminated|to terminate`)
+	cssText        = regexp.MustCompile(`(?s)/\*.*?\*/|"[^"\n]*"|'[^'\n]*'`)
 )
 
 // IsScript reports whether name is JavaScript or TypeScript.
@@ -49,11 +50,10 @@ func checkSyntax(name, content string) *syntaxError {
 	case extension == ".json":
 		messages = api.Transform(content, api.TransformOptions{Loader: api.LoaderJSON}).Errors
 	case extension == ".css":
-		// Tailwind's additions draw warnings too, so only an open block counts.
-		result := api.Transform(content, api.TransformOptions{Loader: api.LoaderCSS})
-		messages = slices.DeleteFunc(append(result.Errors, result.Warnings...), func(message api.Message) bool {
-			return !cutShort.MatchString(message.Text)
-		})
+		// CSS parsers close what is left open, so the braces are counted.
+		if bare := cssText.ReplaceAllString(content, ""); strings.Count(bare, "{") > strings.Count(bare, "}") {
+			return &syntaxError{line: strings.Count(content, "\n") + 1, text: `Expected "}"`, unfinished: true}
+		}
 	}
 	if len(messages) == 0 || messages[0].Location == nil {
 		return nil

@@ -1,0 +1,144 @@
+package codewriter_test
+
+import (
+	"context"
+	"io"
+	"net/http"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/eveable/eveable/internal/model"
+	"github.com/eveable/eveable/internal/model/modeltest"
+	"github.com/eveable/eveable/internal/spec"
+	"github.com/eveable/eveable/sandbox/apps"
+	"github.com/eveable/eveable/sandbox/apps/appstest"
+	"github.com/eveable/eveable/starter"
+	"github.com/eveable/eveable/subagents/codewriter"
+	"github.com/eveable/eveable/tools/code/codetest"
+	"github.com/eveable/eveable/tools/code/sandboxed"
+	"github.com/eveable/eveable/tools/securityreview"
+	"github.com/eveable/eveable/tools/startpreview"
+)
+
+const notesID = "notes"
+
+var signUpAndWrite = spec.Flow{Name: "Sign up and write", Steps: []spec.FlowStep{
+	{Action: "click", Target: "Start writing"},
+	{Action: "fill", Target: "Name", Value: "Test"},
+	{Action: "fill", Target: "Email", Value: "test@example.com"},
+	{Action: "fill", Target: "Password", Value: strings.Repeat("long", 3)},
+	{Action: "click", Target: "Create account"},
+	{Action: "expect_text", Target: "Owner"},
+	{Action: "click", Target: "New note"},
+	{Action: "fill", Target: "Title", Value: "ab"},
+	{Action: "click", Target: "Save"},
+	{Action: "expect_text", Target: "Use three letters or more."},
+	{Action: "fill", Target: "Title", Value: "Water the fern"},
+	{Action: "click", Target: "Save"},
+	{Action: "expect_no_text", Target: "Save"},
+	{Action: "reload"},
+	{Action: "expect_text", Target: "Water the fern"},
+	{Action: "click", Target: "Sign out"},
+	{Action: "expect_text", Target: "Tips: 1"},
+}}
+
+// visitor is someone at the preview's public address.
+type visitor struct {
+	*testing.T
+	client *http.Client
+	cookie string
+}
+
+func (v *visitor) send(method, path, origin, body string) (*http.Response, string) {
+	v.Helper()
+	request, err := http.NewRequestWithContext(v.Context(), method, appstest.Origin(notesID)+path, strings.NewReader(body))
+	require.NoError(v, err)
+	request.Header = http.Header{"Content-Type": {"application/json"}, "Origin": {origin}, "Cookie": {v.cookie}}
+	response, err := v.client.Do(request)
+	require.NoError(v, err)
+	defer response.Body.Close()
+	page, err := io.ReadAll(response.Body)
+	require.NoError(v, err)
+	return response, string(page)
+}
+
+func (v *visitor) home() string {
+	v.Helper()
+	_, page := v.send(http.MethodGet, "/", "", "")
+	return page
+}
+
+func TestAnAppKeepsItsDataThroughAnEditARestoreAndANewSandbox(t *testing.T) {
+	pool, store := appstest.Pool(t)
+	app, ctx := pool.App(notesID), t.Context()
+	toolchain := sandboxed.New(app, func(ctx context.Context) (spec.Tree, error) { return store.LastGood(ctx, notesID) })
+
+	var replies []model.Reply
+	for _, name := range []string{"db/schema.ts", "db/seeds.ts", "app/actions.ts", "app/page.tsx", "app/api/notes/route.ts"} {
+		content, err := os.ReadFile("testdata/notes/" + name)
+		require.NoError(t, err)
+		replies = append(replies, codetest.Write(name, string(content)))
+	}
+	withInsForge := architecture
+	withInsForge.Features = []spec.Feature{spec.FeatureAccounts, spec.FeatureInsForge}
+	first, _, err := codewriter.Writer{Caller: modeltest.NewScript(append(replies, finish)...), Toolchain: toolchain}.Build(ctx, brief, withInsForge, nil)
+	require.NoError(t, err)
+	require.Empty(t, securityreview.Run(ctx, first, nil).Blocking())
+
+	// What this check writes must not reach the preview.
+	failure, err := app.Preview(ctx, first, func(ctx context.Context, stage apps.Stage) (*spec.Failure, error) {
+		outcome, err := stage.Browser.Play(ctx, stage.URL, signUpAndWrite)
+		assert.Empty(t, outcome.Problem, "step %d\n%s\n%s", outcome.FailedStep, outcome.Outline, stage.ServerErrors(2000))
+		return nil, err
+	})
+	require.NoError(t, err)
+	require.Nil(t, failure)
+	store.SetLastGood(notesID, first)
+	preview := func(tree spec.Tree) {
+		t.Helper()
+		_, failure, err := startpreview.Run(ctx, app, startpreview.Input{Tree: tree, Save: func(context.Context, []byte) (string, error) { return "shot", nil }})
+		require.NoError(t, err)
+		require.Nil(t, failure)
+		store.SetLastGood(notesID, tree)
+	}
+
+	person, origin := &visitor{T: t, client: &http.Client{Transport: app}}, appstest.Origin(notesID)
+	account := model.JSON(map[string]string{"name": "Test", "email": "test@example.com", "password": strings.Repeat("long", 3)})
+	response, body := person.send(http.MethodPost, "/api/auth/sign-up/email", origin, account)
+	require.Equal(t, http.StatusOK, response.StatusCode, body)
+	cookie := response.Cookies()[0]
+	assert.True(t, cookie.Secure && cookie.Partitioned && cookie.HttpOnly && cookie.SameSite == http.SameSiteNoneMode, "a frame needs these: %s", cookie.Raw)
+	person.cookie = cookie.Name + "=" + cookie.Value
+	response, _ = person.send(http.MethodPost, "/api/auth/sign-out", "http://other.localhost:2000", "{}")
+	assert.Equal(t, http.StatusForbidden, response.StatusCode)
+	person.send(http.MethodPost, "/api/notes", origin, `{"title": "Buy milk"}`)
+	require.Contains(t, person.home(), "Buy milk")
+	assert.NotContains(t, person.home(), "Water the fern")
+
+	script := modeltest.NewScript(
+		codetest.Replace("db/schema.ts", `title: text("title").notNull(),`, `title: text("title").notNull(), due: text("due").notNull(),`),
+		finish,
+		codetest.Replace("db/schema.ts", `text("due").notNull()`, `text("due").notNull().default("some day")`),
+		codetest.Replace("app/page.tsx", "{note.title}", "{`${note.title}, ${note.due}`}"),
+		modeltest.Call("typecheck", struct{}{}),
+		finish)
+	edited, _, err := codewriter.Writer{Caller: script, Toolchain: toolchain}.Edit(ctx, first, codewriter.Edit{Request: "add due dates"})
+	require.NoError(t, err)
+	assert.Contains(t, codetest.LastResult(script, 3), "notes.due: stored rows have no value")
+	assert.Equal(t, "No errors.", codetest.LastResult(script, 6))
+	preview(edited)
+	assert.Contains(t, person.home(), "Buy milk, some day")
+
+	require.NoError(t, app.Close(ctx))
+	preview(starter.Restored(first, edited))
+	person.send(http.MethodPost, "/api/notes", origin, `{"title": "Call home"}`)
+	page := person.home()
+	assert.Contains(t, page, "<td>Buy milk</td>")
+	assert.Contains(t, page, "<td>Call home</td>")
+	person.cookie = ""
+	assert.Contains(t, person.home(), "Tips: 1", "a seed runs once")
+}

@@ -1,0 +1,64 @@
+package code_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"github.com/eveable/eveable/tools/code"
+)
+
+func TestReadPagesThroughALongFile(t *testing.T) {
+	b := newBench(t, map[string]string{"a.txt": strings.Repeat(strings.Repeat("x", 99)+"\r\n", 500) + "the end"})
+	assert.Contains(t, b.accepts("read_file", arguments{"path": "a.txt"}), "read on with startLine 402")
+	assert.True(t, strings.HasSuffix(b.accepts("read_file", arguments{"path": "a.txt", "startLine": 402}), "x\nthe end\n"))
+	b.refuses("read_file", arguments{"path": "a.txt", "startLine": 502}, "only 501 lines")
+}
+
+func TestReadSaysWhyItCannot(t *testing.T) {
+	b := newBench(t, map[string]string{"public/a.png": "\x89PNG\x00"})
+	b.refuses("read_file", arguments{"path": "public/a.png"}, "not text")
+	b.refuses("read_file", arguments{"path": "@/app/Page"}, "but there is app/page.tsx")
+}
+
+func TestLockfilesAndBuildOutputNeverReachAPrompt(t *testing.T) {
+	hidden := map[string]string{"package-lock.json": "needle", ".next/a.js": "needle", "drizzle/meta/0000_snapshot.json": "needle"}
+	b := newBench(t, hidden)
+	assert.Equal(t, "No match.", b.accepts("search_files", arguments{"query": "needle"}))
+	for name := range hidden {
+		b.refuses("read_file", arguments{"path": name}, "never shown")
+		assert.NotContains(t, b.accepts("list_files", nil), name)
+		assert.NotContains(t, code.Context(b.base, []string{name}), "needle")
+	}
+}
+
+func TestListFoldsALargeProject(t *testing.T) {
+	files := map[string]string{}
+	for index := range 3000 {
+		files[fmt.Sprintf("lib/part%d/file%d.ts", index%30, index)] = "export const answer = 42;\n"
+	}
+	b := newBench(t, files)
+	listing := b.accepts("list_files", nil)
+	assert.Less(t, len(listing), 2000)
+	assert.Contains(t, listing, "lib/part7/ (100 files)")
+	assert.Contains(t, b.accepts("list_files", arguments{"folder": "./lib/part7/"}), "lib/part7/file37.ts (1 lines) answer")
+	b.refuses("list_files", arguments{"folder": "src"}, "no files")
+	assert.Contains(t, b.accepts("search_files", arguments{"query": "answer"}), "narrow the search")
+}
+
+func TestSearch(t *testing.T) {
+	b := newBench(t, map[string]string{"lib/a.ts": "one\n  Total(x)\n", "app/total.ts": "total(y)\n"})
+	assert.Equal(t, "lib/a.ts:2: Total(x)", b.accepts("search_files", arguments{"query": "total(", "folder": "lib"}))
+	assert.Equal(t, "app/total.ts\napp/total.ts:1: total(y)", b.accepts("search_files", arguments{"query": `total(\.|\(y)`, "regex": true}))
+	b.refuses("search_files", arguments{"query": "(", "regex": true}, "not a regular expression")
+}
+
+func TestDelete(t *testing.T) {
+	b := newBench(t, map[string]string{"a.ts": "let a;"})
+	b.accepts("delete_file", arguments{"path": "a.ts"})
+	assert.NotContains(t, b.draft.Tree(), "a.ts")
+	b.refuses("delete_file", arguments{"path": "a.ts"}, "no file a.ts")
+	b.refuses("delete_file", arguments{"path": "tsconfig.json"}, "protected")
+}
