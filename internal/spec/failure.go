@@ -9,8 +9,9 @@ const (
 	GateTypecheck Gate = "typecheck"
 	GateBuild     Gate = "build"
 	GateBrowser   Gate = "browser"
-	GateFlows     Gate = "flows"
+	GateReadBack  Gate = "read-back"
 	GateSecurity  Gate = "security"
+	GateFlows     Gate = "flows"
 	GateDeploy    Gate = "deploy"
 )
 

@@ -1,0 +1,226 @@
+// Package session defines the events of a session's log, and the state that is a fold over them.
+//
+// Events are stored as JSON under their Type, and must stay readable: add fields, and never rename or reuse one.
+package session
+
+import (
+	"encoding/json"
+	"fmt"
+	"reflect"
+	"time"
+
+	"github.com/eveable/eveable/internal/model"
+	"github.com/eveable/eveable/internal/spec"
+)
+
+// Event is one thing that happened. It is one of the types in eventTypes.
+type Event any
+
+// Entry is an event in its place in the log.
+type Entry struct {
+	Seq int // from 0, without gaps
+	At  time.Time
+	// Key is the place in a turn's program that wrote the event. A resumed turn finds its finished work by it.
+	Key   string
+	Event Event
+}
+
+// InputQueued is an acknowledged message, answer or command. Each gets one turn, in order.
+type InputQueued struct{ Input }
+
+// CancelRequested asks the turn of an input to stop.
+type CancelRequested struct {
+	InputID string `json:"inputId"`
+}
+
+// TurnStarted opens the turn of the oldest queued input.
+type TurnStarted struct {
+	// Resumes says that the turn carries on the work of the one before, which paused at its budget.
+	Resumes bool   `json:"resumes,omitempty"`
+	Model   string `json:"model"`
+}
+
+// TurnEnded closes a turn, and any step or text that is still open.
+type TurnEnded struct {
+	Error *Problem `json:"error,omitempty"`
+	// Closes says that the session takes no further input.
+	Closes bool `json:"closes,omitempty"`
+}
+
+// Problem is why a turn failed.
+type Problem struct {
+	Code    string `json:"code"`
+	Message string `json:"message"`
+}
+
+// StepStarted opens a call of a tool or a subagent. Steps never overlap.
+type StepStarted struct {
+	Name     string          `json:"name"`
+	Subagent bool            `json:"subagent,omitempty"`
+	Input    json.RawMessage `json:"input"`
+}
+
+// StepProgressed is a line of news from the open step.
+type StepProgressed struct {
+	Text string `json:"text"`
+}
+
+// SubagentActed is a tool call that the open step's subagent made.
+type SubagentActed struct {
+	Tool    string `json:"tool"`
+	Subject string `json:"subject,omitempty"` // the file, query or package
+	Output  string `json:"output"`
+	Failed  bool   `json:"failed,omitempty"`
+}
+
+// ModelReplied is a finished model call, kept so that it is never paid for twice.
+type ModelReplied struct {
+	Role  model.Role  `json:"role"`
+	Reply model.Reply `json:"reply"`
+}
+
+// StepFinished closes the open step.
+type StepFinished struct {
+	// Output is the public result.
+	Output json.RawMessage `json:"output"`
+	// Kept is what the turn needs besides, to go on from here after a restart.
+	Kept json.RawMessage `json:"kept,omitempty"`
+	// Problem says in plain words why the step did not succeed.
+	Problem string `json:"problem,omitempty"`
+}
+
+// TextAdded is the next piece of a reply that is being written.
+type TextAdded struct {
+	Delta string `json:"delta"`
+}
+
+// TextVoided takes back the pieces so far, because the model call starts again.
+type TextVoided struct{}
+
+// Said is a whole reply, in Markdown. It replaces any pieces before it.
+type Said struct {
+	Text string `json:"text"`
+}
+
+// Asked is a question, with the Markdown text that leads to it. The turn ends next.
+type Asked struct {
+	Text     string   `json:"text,omitempty"`
+	Question Question `json:"question"`
+}
+
+// Answered settles the pending question, unless the turn then fails.
+type Answered struct {
+	OptionID string `json:"optionId,omitempty"`
+}
+
+// ResultGiven is the value that a client's output schema asked for.
+type ResultGiven struct {
+	Result json.RawMessage `json:"result"`
+}
+
+// Refused strikes the turn's message from the history, so that no later builder reads it.
+type Refused struct{}
+
+// LanguageSeen is the language that the user writes in.
+type LanguageSeen struct {
+	Language string `json:"language"`
+}
+
+// DesignProposed is a brief with its design, not yet approved.
+type DesignProposed struct {
+	Brief spec.Brief `json:"brief"`
+	// Redesign says that the brief changes the app as it stands, and does not start a new one.
+	Redesign bool `json:"redesign,omitempty"`
+}
+
+// VersionSaved is a new commit of the app. It settles the proposal that it was built from.
+type VersionSaved struct{ Version }
+
+// VersionLabelled names a version.
+type VersionLabelled struct {
+	Number int    `json:"number"`
+	Label  string `json:"label"`
+}
+
+// GateChecked is one gate's verdict on one commit.
+type GateChecked struct {
+	Commit string    `json:"commit"`
+	Gate   spec.Gate `json:"gate"`
+	Passed bool      `json:"passed"`
+}
+
+// PreviewChanged says which version the preview serves from now on.
+type PreviewChanged struct {
+	Version     int                `json:"version"`
+	Screenshots []spec.Screenshot  `json:"screenshots"`
+	Findings    []spec.PageFinding `json:"findings,omitempty"`
+}
+
+// FlowsChecked holds the user flows' scripts and what came of them.
+type FlowsChecked struct {
+	Flows   []spec.Flow       `json:"flows"`
+	Results []spec.FlowResult `json:"results"`
+}
+
+// Reviewed holds the findings on the latest version.
+type Reviewed struct {
+	Review spec.SecurityReview `json:"review"`
+}
+
+// FindingAccepted is the owner's decision to release despite a finding.
+type FindingAccepted struct {
+	Fingerprint string `json:"fingerprint"`
+	Reason      string `json:"reason"`
+	By          string `json:"by,omitempty"`
+}
+
+// Deployed is a verified deployment, promotion or rollback.
+type Deployed struct{ Deployment }
+
+// Concluded is how far the latest version got.
+type Concluded struct {
+	Outcome Outcome `json:"outcome"`
+}
+
+// Renamed is the owner's title for the session.
+type Renamed struct {
+	Title string `json:"title"`
+}
+
+var eventTypes = map[string]Event{
+	"input.queued": InputQueued{}, "cancel.requested": CancelRequested{},
+	"turn.started": TurnStarted{}, "turn.ended": TurnEnded{},
+	"step.started": StepStarted{}, "step.progressed": StepProgressed{}, "step.finished": StepFinished{},
+	"subagent.acted": SubagentActed{}, "model.replied": ModelReplied{},
+	"text.added": TextAdded{}, "text.voided": TextVoided{}, "said": Said{},
+	"asked": Asked{}, "answered": Answered{}, "result.given": ResultGiven{},
+	"refused": Refused{}, "language.seen": LanguageSeen{}, "design.proposed": DesignProposed{},
+	"version.saved": VersionSaved{}, "version.labelled": VersionLabelled{},
+	"gate.checked": GateChecked{}, "preview.changed": PreviewChanged{}, "flows.checked": FlowsChecked{},
+	"reviewed": Reviewed{}, "finding.accepted": FindingAccepted{},
+	"deployed": Deployed{}, "concluded": Concluded{}, "renamed": Renamed{},
+}
+
+var typeNames = func() map[reflect.Type]string {
+	names := map[reflect.Type]string{}
+	for name, event := range eventTypes {
+		names[reflect.TypeOf(event)] = name
+	}
+	return names
+}()
+
+// Type is the name that an event is stored under.
+func Type(event Event) string { return typeNames[reflect.TypeOf(event)] }
+
+// Decode reads a stored event.
+func Decode(name string, data []byte) (Event, error) {
+	zero, ok := eventTypes[name]
+	if !ok {
+		return nil, fmt.Errorf("the event %q was written by a newer Eveable", name)
+	}
+	event := reflect.New(reflect.TypeOf(zero))
+	if err := json.Unmarshal(data, event.Interface()); err != nil {
+		return nil, fmt.Errorf("reading the event %q: %w", name, err)
+	}
+	return event.Elem().Interface(), nil
+}

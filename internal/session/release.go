@@ -1,0 +1,47 @@
+package session
+
+import (
+	"time"
+
+	"github.com/eveable/eveable/internal/spec"
+)
+
+// Version is one commit of the app.
+type Version struct {
+	Number  int       `json:"number"` // from 1
+	Commit  string    `json:"commit"`
+	Summary string    `json:"summary"`
+	Label   string    `json:"label,omitempty"`
+	At      time.Time `json:"at,omitzero"`
+	Source  Source    `json:"source"`
+}
+
+// Source is what a version was made from, and so what an edit starts from.
+type Source struct {
+	Brief spec.Brief `json:"brief"`
+	// Site and Assets are set while the app is generated from a spec, Architecture once it is code.
+	Site         *spec.Site         `json:"site,omitempty"`
+	Assets       string             `json:"assets,omitempty"` // the blob with the site's images
+	Architecture *spec.Architecture `json:"architecture,omitempty"`
+}
+
+// Deployment is one entry of the publishing history.
+type Deployment struct {
+	ID      string    `json:"id"`
+	Action  string    `json:"action"` // deploy, promote or rollback
+	Target  string    `json:"target"` // a spec.Target
+	Version int       `json:"version"`
+	URL     string    `json:"url"`
+	Project string    `json:"project,omitempty"`
+	At      time.Time `json:"at,omitzero"`
+}
+
+// Outcome is how far a version got.
+type Outcome string
+
+// The outcomes.
+const (
+	OutcomeDeployed     Outcome = "deployed"      // every gate passed and the URL was verified
+	OutcomePreviewReady Outcome = "preview_ready" // every gate passed; not deployed
+	OutcomeFailed       Outcome = "failed"        // a gate failed, or the change could not be made
+)

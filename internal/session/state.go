@@ -1,0 +1,213 @@
+package session
+
+import (
+	"slices"
+
+	"github.com/eveable/eveable/internal/model"
+	"github.com/eveable/eveable/internal/spec"
+)
+
+// State is where a session stands after some of its log.
+type State struct {
+	Summary
+	Language    string
+	History     []spec.Exchange
+	Attachments []Attachment // since the newest version
+
+	Queue   []Input // not yet started, oldest first
+	Running *Input
+	Turns   int
+	Error   *Problem // of the last turn
+
+	// Pending waits for an answer. Settled is the last question that got one.
+	Pending, Settled *Question
+	Proposal         *DesignProposed
+
+	Versions    []Version
+	Preview     PreviewChanged // Version is 0 until one has passed
+	Flows       FlowsChecked
+	Review      *spec.SecurityReview
+	Accepted    []FindingAccepted
+	Deployments []Deployment
+	Spending    []Spend
+
+	verdicts  map[verdict]bool
+	cancelled []string
+	// early holds the queued inputs that were sent before the pending question was asked.
+	early []string
+	// answering is the question that the running turn took an answer to.
+	answering *Question
+}
+
+type verdict struct {
+	commit string
+	gate   spec.Gate
+}
+
+// Spend is what one role consumed in one turn.
+type Spend struct {
+	Turn  int         `json:"turn"`
+	Role  model.Role  `json:"role"`
+	Model string      `json:"model"`
+	Calls int         `json:"calls"`
+	Usage model.Usage `json:"usage"`
+}
+
+// Fold is the state after the entries.
+func Fold(entries []Entry) *State {
+	state := &State{}
+	for _, entry := range entries {
+		state.Apply(entry)
+	}
+	return state
+}
+
+// Apply moves the state past one entry.
+func (s *State) Apply(entry Entry) {
+	s.Summary.Apply(entry)
+	s.applyToDialogue(entry)
+	s.applyToApp(entry)
+}
+
+func (s *State) applyToDialogue(entry Entry) {
+	switch event := entry.Event.(type) {
+	case InputQueued:
+		s.Queue = append(s.Queue, event.Input)
+	case CancelRequested:
+		s.cancelled = append(s.cancelled, event.InputID)
+	case TurnStarted:
+		input := s.Queue[0]
+		s.Running, s.Queue, s.Error = &input, s.Queue[1:], nil
+		s.Turns++
+		s.Attachments = append(s.Attachments, input.Attachments...)
+		s.History = append(s.History, spec.Exchange{From: "user", Text: input.Words()})
+	case TurnEnded:
+		// After a failure the same answer may be given again. Paused work cannot be picked up twice.
+		if event.Error != nil && s.answering != nil && s.answering.Kind != QuestionBudget {
+			s.Pending = s.answering
+		}
+		s.Running, s.answering, s.Error = nil, nil, event.Error
+	case Said:
+		s.remember(event.Text)
+	case Asked:
+		s.Pending, s.early = &event.Question, nil
+		for _, input := range s.Queue {
+			s.early = append(s.early, input.ID)
+		}
+		s.remember(event.Text + "\n\n" + event.Question.Prompt)
+	case Answered:
+		s.Settled, s.answering, s.Pending = s.Pending, s.Pending, nil
+	case Refused:
+		s.History[len(s.History)-1].Text = "(a request that was refused)"
+		s.Attachments = s.Attachments[:len(s.Attachments)-len(s.Running.Attachments)]
+	case LanguageSeen:
+		s.Language = event.Language
+	case ModelReplied:
+		s.spend(event)
+	}
+}
+
+func (s *State) applyToApp(entry Entry) {
+	switch event := entry.Event.(type) {
+	case DesignProposed:
+		s.Proposal = &event
+	case VersionSaved:
+		event.At = entry.At
+		if head, _ := s.Head(); !slices.Equal(head.Source.Brief.Plan.UserFlows, event.Source.Brief.Plan.UserFlows) {
+			s.Flows.Flows = nil
+		}
+		s.Versions = append(s.Versions, event.Version)
+		s.Proposal, s.Pending, s.answering, s.Review = nil, nil, nil, nil
+		s.Flows.Results, s.Attachments = nil, nil
+	case VersionLabelled:
+		s.Versions[event.Number-1].Label = event.Label
+	case GateChecked:
+		if s.verdicts == nil {
+			s.verdicts = map[verdict]bool{}
+		}
+		s.verdicts[verdict{event.Commit, event.Gate}] = event.Passed
+	case PreviewChanged:
+		s.Preview = event
+	case FlowsChecked:
+		s.Flows = event
+	case Reviewed:
+		s.Review = &event.Review
+	case FindingAccepted:
+		s.Accepted = append(s.Accepted, event)
+	case Deployed:
+		event.At = entry.At
+		s.Deployments = append(s.Deployments, event.Deployment)
+	}
+}
+
+func (s *State) remember(reply string) {
+	s.History = append(s.History, spec.Exchange{From: "eveable", Text: reply})
+}
+
+func (s *State) spend(call ModelReplied) {
+	turn := s.Turns - 1
+	i := slices.IndexFunc(s.Spending, func(spend Spend) bool { return spend.Turn == turn && spend.Role == call.Role })
+	if i < 0 {
+		i = len(s.Spending)
+		s.Spending = append(s.Spending, Spend{Turn: turn, Role: call.Role, Model: call.Reply.Model})
+	}
+	s.Spending[i].Calls++
+	s.Spending[i].Usage.Add(call.Reply.Usage)
+}
+
+// Usage is what the whole session consumed.
+func (s *State) Usage() model.Usage {
+	var total model.Usage
+	for _, spend := range s.Spending {
+		total.Add(spend.Usage)
+	}
+	return total
+}
+
+// Current is the input whose turn is running, or else the next to run.
+func (s *State) Current() (Input, bool) {
+	if s.Running != nil {
+		return *s.Running, true
+	}
+	if len(s.Queue) > 0 {
+		return s.Queue[0], true
+	}
+	return Input{}, false
+}
+
+// Cancelled reports whether the user asked for an input's turn to stop.
+func (s *State) Cancelled(inputID string) bool { return slices.Contains(s.cancelled, inputID) }
+
+// SentBeforeQuestion reports whether an input was on its way before the user could see the pending question.
+func (s *State) SentBeforeQuestion(inputID string) bool { return slices.Contains(s.early, inputID) }
+
+// Version finds a version by its number.
+func (s *State) Version(number int) (Version, bool) {
+	if number < 1 || number > len(s.Versions) {
+		return Version{}, false
+	}
+	return s.Versions[number-1], true
+}
+
+// Head is the newest version.
+func (s *State) Head() (Version, bool) { return s.Version(len(s.Versions)) }
+
+// Releasable reports whether a commit passed every gate that stands before deployment.
+func (s *State) Releasable(commit string) bool {
+	for _, gate := range []spec.Gate{spec.GateBuild, spec.GateBrowser, spec.GateReadBack, spec.GateSecurity} {
+		if !s.verdicts[verdict{commit, gate}] {
+			return false
+		}
+	}
+	return true
+}
+
+// Live is the latest deployment to a target.
+func (s *State) Live(target string) (Deployment, bool) {
+	for _, deployment := range slices.Backward(s.Deployments) {
+		if deployment.Target == target {
+			return deployment, true
+		}
+	}
+	return Deployment{}, false
+}

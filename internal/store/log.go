@@ -1,0 +1,193 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/eveable/eveable/internal/session"
+)
+
+// A reader holds this many entries at a time, however far behind it is.
+const pageSize = 200
+
+// ErrSuperseded means that a later attempt has claimed the session, so this one must stop.
+var ErrSuperseded = errors.New("another attempt has taken over the session")
+
+// Write is what one transaction adds to a session: all of it, or nothing.
+type Write struct {
+	Events []session.Event
+	Key    string
+	Blobs  map[string][]byte
+	// Attempt, from Claim, makes the write fail with ErrSuperseded once there is a later claim. Zero skips the check.
+	Attempt int64
+	// Also runs in the same transaction, with the summary as it was before the write.
+	Also func(tx *sql.Tx, before session.Summary) error
+}
+
+// Claim makes the caller the one attempt that may write a session's turn.
+func (s *Store) Claim(ctx context.Context, id string) (attempt int64, err error) {
+	err = s.db.QueryRowContext(ctx, `UPDATE sessions SET attempt = attempt + 1 WHERE id = $1 RETURNING attempt`, id).Scan(&attempt)
+	return attempt, orNotFound(err)
+}
+
+// Append adds to a session's log, and returns the new entries.
+func (s *Store) Append(ctx context.Context, id string, write Write) (entries []session.Entry, err error) {
+	err = s.transact(ctx, func(tx *sql.Tx) error {
+		entries, err = appendIn(ctx, tx, id, write)
+		return err
+	})
+	if err == nil {
+		s.watchers.wake(id)
+	}
+	return entries, err
+}
+
+func appendIn(ctx context.Context, tx *sql.Tx, id string, write Write) ([]session.Entry, error) {
+	now := time.Now().UTC().Truncate(time.Millisecond)
+	var end int
+	var attempt int64
+	var stored []byte
+	// The update locks the session's row, which orders concurrent writers.
+	err := tx.QueryRowContext(ctx,
+		`UPDATE sessions SET next_seq = next_seq + $2, updated_at = $3 WHERE id = $1 RETURNING next_seq, attempt, summary`,
+		id, len(write.Events), now.UnixMilli()).Scan(&end, &attempt, &stored)
+	if err != nil {
+		return nil, orNotFound(err)
+	}
+	if write.Attempt != 0 && write.Attempt != attempt {
+		return nil, ErrSuperseded
+	}
+	var before session.Summary
+	if err := json.Unmarshal(stored, &before); err != nil {
+		return nil, err
+	}
+	if write.Also != nil {
+		if err := write.Also(tx, before); err != nil {
+			return nil, err
+		}
+	}
+	for name, data := range write.Blobs {
+		if _, err := tx.ExecContext(ctx, upsertBlob, id, name, data); err != nil {
+			return nil, err
+		}
+	}
+
+	summary := before
+	entries := make([]session.Entry, len(write.Events))
+	for i, event := range write.Events {
+		entries[i] = session.Entry{Seq: end - len(entries) + i, At: now, Key: write.Key, Event: event}
+		if err := insertEntry(ctx, tx, id, entries[i]); err != nil {
+			return nil, err
+		}
+		summary.Apply(entries[i])
+	}
+	if summary != before {
+		if stored, err = json.Marshal(summary); err == nil {
+			_, err = tx.ExecContext(ctx, `UPDATE sessions SET summary = $2 WHERE id = $1`, id, string(stored))
+		}
+	}
+	return entries, err
+}
+
+func insertEntry(ctx context.Context, tx *sql.Tx, id string, entry session.Entry) error {
+	name := session.Type(entry.Event)
+	if name == "" {
+		return fmt.Errorf("%T is not a session event", entry.Event)
+	}
+	data, err := json.Marshal(entry.Event)
+	if err != nil {
+		return err
+	}
+	_, err = tx.ExecContext(ctx, `INSERT INTO events (session_id, seq, at, step_key, type, data) VALUES ($1, $2, $3, $4, $5, $6)`,
+		id, entry.Seq, entry.At.UnixMilli(), entry.Key, name, string(data))
+	return err
+}
+
+const selectEntries = `SELECT seq, at, step_key, type, data FROM events WHERE session_id = $1 AND seq >= $2 ORDER BY seq`
+
+func scanEntry(row scanner) (entry session.Entry, err error) {
+	var at int64
+	var name string
+	var data []byte
+	if err := row.Scan(&entry.Seq, &at, &entry.Key, &name, &data); err != nil {
+		return entry, err
+	}
+	entry.At = time.UnixMilli(at).UTC()
+	entry.Event, err = session.Decode(name, data)
+	return entry, err
+}
+
+// Log is a session's whole log so far.
+func (s *Store) Log(ctx context.Context, id string) ([]session.Entry, error) {
+	entries, err := collect(ctx, s.db, scanEntry, selectEntries, id, 0)
+	if err == nil && len(entries) == 0 {
+		return nil, ErrNotFound // a session is created with its first event
+	}
+	return entries, err
+}
+
+// Entry reads one entry of a session's log.
+func (s *Store) Entry(ctx context.Context, id string, seq int) (session.Entry, error) {
+	entry, err := scanEntry(s.db.QueryRowContext(ctx, selectEntries+` LIMIT 1`, id, seq))
+	if err == nil && entry.Seq != seq {
+		err = ErrNotFound
+	}
+	return entry, orNotFound(err)
+}
+
+// State is the fold over a session's log.
+func (s *Store) State(ctx context.Context, id string) (*session.State, error) {
+	entries, err := s.Log(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	return session.Fold(entries), nil
+}
+
+// Follow hands each the entries from a place on, in batches, and then new ones as they come.
+// If quiet is set, each gets an empty batch after that long without news.
+// It ends with each's error, ctx's, or ErrNotFound when the session is deleted.
+// A slow follower only falls behind: it reads from the database, and holds up no writer.
+func (s *Store) Follow(ctx context.Context, id string, from int, quiet time.Duration, each func([]session.Entry) error) error {
+	news, stop := s.watchers.watch(id)
+	defer stop()
+	for {
+		entries, err := collect(ctx, s.db, scanEntry, selectEntries+` LIMIT $3`, id, from, pageSize)
+		if err == nil && len(entries) == 0 {
+			_, err = s.Session(ctx, id)
+		} else if err == nil {
+			err = each(entries)
+		}
+		if err != nil {
+			return err
+		}
+		if from += len(entries); len(entries) < pageSize {
+			if err := await(ctx, news, quiet, each); err != nil {
+				return err
+			}
+		}
+	}
+}
+
+func await(ctx context.Context, news <-chan struct{}, quiet time.Duration, each func([]session.Entry) error) error {
+	for {
+		var silence <-chan time.Time
+		if quiet > 0 {
+			silence = time.After(quiet)
+		}
+		select {
+		case <-news:
+			return nil
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-silence:
+			if err := each(nil); err != nil {
+				return err
+			}
+		}
+	}
+}

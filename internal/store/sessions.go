@@ -1,0 +1,88 @@
+package store
+
+import (
+	"context"
+	"crypto/rand"
+	"database/sql"
+	"encoding/json"
+	"strings"
+	"time"
+
+	"github.com/google/uuid"
+	"github.com/oklog/ulid/v2"
+
+	"github.com/eveable/eveable/internal/session"
+)
+
+// Session is a session's identity and summary.
+type Session struct {
+	ID    string
+	Owner string // empty without accounts
+	// Token is Eve's continuation token.
+	Token string
+	// PreviewName is the unguessable first label of the preview's host name.
+	PreviewName string
+	// Task says that the session closes once a turn ends without a question.
+	Task                 bool
+	CreatedAt, UpdatedAt time.Time
+	session.Summary
+}
+
+// NewSession makes an identity. Create stores it.
+func NewSession(owner string, task bool) Session {
+	return Session{
+		ID:          "wrun_" + ulid.MustNew(ulid.Now(), rand.Reader).String(),
+		Owner:       owner,
+		Token:       "eve:" + uuid.NewString(),
+		PreviewName: strings.ToLower(rand.Text()),
+		Task:        task,
+	}
+}
+
+// Create stores a session together with its first write.
+func (s *Store) Create(ctx context.Context, created Session, first Write) error {
+	return s.transact(ctx, func(tx *sql.Tx) error {
+		_, err := tx.ExecContext(ctx,
+			`INSERT INTO sessions (id, owner, token, preview_name, task, created_at, updated_at) VALUES ($1, $2, $3, $4, $5, $6, $6)`,
+			created.ID, created.Owner, created.Token, created.PreviewName, created.Task, time.Now().UnixMilli())
+		if err == nil {
+			_, err = appendIn(ctx, tx, created.ID, first)
+		}
+		return err
+	})
+}
+
+const selectSessions = `SELECT id, owner, token, preview_name, task, summary, created_at, updated_at FROM sessions `
+
+func scanSession(row scanner) (Session, error) {
+	var found Session
+	var summary []byte
+	var created, updated int64
+	if err := row.Scan(&found.ID, &found.Owner, &found.Token, &found.PreviewName, &found.Task, &summary, &created, &updated); err != nil {
+		return found, orNotFound(err)
+	}
+	found.CreatedAt, found.UpdatedAt = time.UnixMilli(created).UTC(), time.UnixMilli(updated).UTC()
+	return found, json.Unmarshal(summary, &found.Summary)
+}
+
+// Session finds a session by its id.
+func (s *Store) Session(ctx context.Context, id string) (Session, error) {
+	return scanSession(s.db.QueryRowContext(ctx, selectSessions+`WHERE id = $1`, id))
+}
+
+// SessionByPreview finds a session by its preview's name.
+func (s *Store) SessionByPreview(ctx context.Context, name string) (Session, error) {
+	return scanSession(s.db.QueryRowContext(ctx, selectSessions+`WHERE preview_name = $1`, name))
+}
+
+// Sessions lists an owner's sessions, or everyone's if owner is empty, the latest changed first.
+func (s *Store) Sessions(ctx context.Context, owner string) ([]Session, error) {
+	return collect(ctx, s.db, scanSession, selectSessions+`WHERE $1 = '' OR owner = $1 ORDER BY updated_at DESC, id DESC`, owner)
+}
+
+// Delete removes a session with all that it stored. Its followers end with ErrNotFound.
+func (s *Store) Delete(ctx context.Context, id string) error {
+	err := s.db.QueryRowContext(ctx, `DELETE FROM sessions WHERE id = $1 RETURNING id`, id).Scan(&id)
+	s.watchers.wake(id)
+	return orNotFound(err)
+}
