@@ -90,6 +90,8 @@ type ToolCall struct {
 	ID        string `json:"id"`
 	Name      string `json:"name"`
 	Arguments string `json:"arguments"`
+	// Extra is the provider's own note on the call, which it expects back with the history.
+	Extra json.RawMessage `json:"extra,omitempty"`
 }
 
 // Reply is a model's whole answer.

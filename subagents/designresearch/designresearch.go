@@ -1,0 +1,80 @@
+// Package designresearch proposes the design that the owner approves. It alone uses Refero.
+package designresearch
+
+import (
+	"context"
+	_ "embed"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/eveable/eveable/internal/model"
+	"github.com/eveable/eveable/internal/spec"
+	"github.com/eveable/eveable/starter"
+	"github.com/eveable/eveable/tools/refero"
+)
+
+//go:embed prompt.md
+var prompt string
+
+// Researcher proposes designs.
+type Researcher struct {
+	Caller model.Caller
+	Refero *refero.Client
+	// Note hears why Refero was of no use.
+	Note func(text string)
+}
+
+// Propose designs for a brief. If the brief has a design, that is the one being revised.
+func (r Researcher) Propose(ctx context.Context, brief spec.Brief, images []model.Image) (spec.Design, error) {
+	input := struct {
+		spec.Brief
+		References []refero.Reference `json:"references,omitempty"`
+	}{brief, r.references(ctx, brief.Plan)}
+	request := model.Request{
+		Role: model.DesignResearch, System: prompt + themeList(),
+		Messages: []model.Message{model.User(model.JSON(input), images...)},
+	}
+	design, err := model.Ask(ctx, r.Caller, "design", request, applyTheme)
+	if err != nil {
+		return design, err
+	}
+
+	// What was consulted is ours to say, not the model's.
+	design.ReferoMcpUsed = len(input.References) > 0
+	design.References = slices.DeleteFunc(design.References, func(reference spec.Reference) bool {
+		return !slices.ContainsFunc(input.References, func(found refero.Reference) bool { return strings.Contains(found.Text, reference.URL) })
+	})
+	return design, nil
+}
+
+func (r Researcher) references(ctx context.Context, plan spec.Plan) []refero.Reference {
+	if !r.Refero.Configured() {
+		return nil
+	}
+	found, err := r.Refero.Gather(ctx, refero.Query{Text: plan.Objective, App: plan.Kind == spec.KindApp})
+	if err != nil {
+		r.Note("Going on without Refero: " + err.Error())
+		return nil
+	}
+	return found
+}
+
+// applyTheme makes the fonts that the owner is shown the ones that the build will use.
+func applyTheme(design *spec.Design) error {
+	theme, ok := starter.ThemeNamed(strings.ToLower(design.DesignSpec.Style))
+	if !ok {
+		return fmt.Errorf("designSpec.style is %q, which is not one of the listed themes", design.DesignSpec.Style)
+	}
+	design.DesignSpec.Style = theme.Name
+	design.DesignSpec.Typography = spec.Typography{Heading: theme.HeadingFont, Body: theme.BodyFont}
+	return nil
+}
+
+func themeList() string {
+	var list strings.Builder
+	for _, theme := range starter.Themes() {
+		fmt.Fprintf(&list, "- `%s` (%s with %s): %s\n", theme.Name, theme.HeadingFont, theme.BodyFont, theme.Description)
+	}
+	return list.String()
+}
