@@ -1,0 +1,62 @@
+package agent
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/eveable/eveable/internal/session"
+)
+
+// choice is what an input says to the pending question.
+type choice struct {
+	// option is the option chosen, if any.
+	option string
+	// words is free text, which goes through intent.
+	words string
+	// stale marks an answer to a question that is no longer open, or an option that it does not have.
+	stale bool
+}
+
+func choose(state *session.State, input session.Input) choice {
+	if input.Command != nil {
+		return choice{}
+	}
+	words := input.Words()
+	pending := state.Pending
+	for _, response := range input.Responses {
+		if response.OptionID == "" {
+			continue
+		}
+		if pending == nil || response.RequestID != pending.ID ||
+			!slices.ContainsFunc(pending.Options, func(o session.Option) bool { return o.ID == response.OptionID }) {
+			return choice{stale: true}
+		}
+		// An approval with a note is no approval of the design as shown.
+		if _, sameAgain := pending.Match(words); words != "" && !sameAgain && response.OptionID != session.OptionStop {
+			return choice{words: words}
+		}
+		return choice{option: response.OptionID}
+	}
+
+	if pending != nil {
+		if option, ok := pending.Match(words); ok {
+			// Words sent before a question was asked were not meant for it, unless they spell out a design's option.
+			if state.SentBeforeQuestion(input.ID) && (pending.Kind != session.QuestionDesign || !strings.EqualFold(words, option.Label)) {
+				return choice{stale: true}
+			}
+			return choice{option: option.ID}
+		}
+	}
+	if settled := state.Settled; settled != nil && len(input.Attachments) == 0 {
+		option, ok := settled.Match(words)
+		spelledOut := ok && strings.EqualFold(words, option.Label)
+		// Asked what to change, the user may think better of it.
+		if spelledOut && pending != nil && pending.Kind == session.QuestionRevision && option.ID != session.OptionRevise {
+			return choice{option: option.ID}
+		}
+		if spelledOut || (ok && state.SentBeforeQuestion(input.ID)) {
+			return choice{stale: true}
+		}
+	}
+	return choice{words: words, stale: words == "" && len(input.Attachments) == 0}
+}

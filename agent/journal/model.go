@@ -1,0 +1,75 @@
+package journal
+
+import (
+	"context"
+	"strings"
+	"time"
+
+	"github.com/eveable/eveable/internal/model"
+	"github.com/eveable/eveable/internal/session"
+)
+
+// Pieces of a reply are gathered this long, since each write to the log waits for the disk.
+const textInterval = 60 * time.Millisecond
+
+// Caller records each reply of live, and first hands back those that an interrupted attempt already paid for.
+func (s *Step) Caller(live model.Caller) model.Caller { return recorder{s, live} }
+
+type recorder struct {
+	step *Step
+	live model.Caller
+}
+
+func (r recorder) Call(ctx context.Context, request model.Request) (model.Reply, error) {
+	step, j := r.step, r.step.journal
+	if len(step.replies) > 0 {
+		past := step.replies[0]
+		step.replies = step.replies[1:]
+		j.State.Apply(past)
+		return past.Event.(session.ModelReplied).Reply, nil
+	}
+	if request.Stream != nil {
+		if err := request.Stream.Restart(); err != nil {
+			return model.Reply{}, err
+		}
+	}
+	reply, err := r.live.Call(ctx, request)
+	if err != nil {
+		return reply, err
+	}
+	j.Spent.Add(reply.Usage)
+	return reply, j.append(ctx, step.key, session.ModelReplied{Role: request.Role, Reply: reply})
+}
+
+// Text streams a reply into the log. The step's facts must then include the whole reply, as Said.
+func (s *Step) Text(ctx context.Context) model.Stream {
+	s.text.record = func(event session.Event) error { return s.journal.append(ctx, s.key, event) }
+	return &s.text
+}
+
+type textStream struct {
+	record    func(session.Event) error
+	unsent    strings.Builder
+	lastWrite time.Time
+	shown     bool
+}
+
+func (t *textStream) Write(delta string) error {
+	t.unsent.WriteString(delta)
+	if time.Since(t.lastWrite) < textInterval {
+		return nil
+	}
+	piece := session.TextAdded{Delta: t.unsent.String()}
+	t.unsent.Reset()
+	t.lastWrite, t.shown = time.Now(), true
+	return t.record(piece)
+}
+
+func (t *textStream) Restart() error {
+	t.unsent.Reset()
+	if !t.shown {
+		return nil
+	}
+	t.shown = false
+	return t.record(session.TextVoided{})
+}

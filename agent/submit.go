@@ -1,0 +1,170 @@
+package agent
+
+import (
+	"context"
+	"crypto/sha256"
+	"database/sql"
+	"errors"
+	"fmt"
+	"net/http"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/google/uuid"
+
+	"github.com/eveable/eveable/internal/model"
+	"github.com/eveable/eveable/internal/session"
+	"github.com/eveable/eveable/internal/spec"
+	"github.com/eveable/eveable/internal/store"
+)
+
+// The limits of one message.
+const (
+	MaxTextBytes    = 100_000
+	MaxUploadBytes  = 25 << 20
+	MaxUploads      = 10
+	MaxQueuedInputs = 20
+)
+
+// ImageTypes are the uploads that we take.
+var ImageTypes = []string{"image/png", "image/jpeg", "image/webp", "image/gif"}
+
+// Refusal is a request that was turned down, in words for whoever made it. Nothing has changed.
+type Refusal struct {
+	Status int // as in HTTP
+	Reason string
+}
+
+func (r *Refusal) Error() string { return r.Reason }
+
+// Refuse makes a Refusal.
+func Refuse(status int, format string, args ...any) error {
+	return &Refusal{Status: status, Reason: fmt.Sprintf(format, args...)}
+}
+
+// Message is what a channel hands in. Each accepted one gets exactly one turn.
+type Message struct {
+	Text         string
+	Uploads      []spec.Upload
+	Responses    []session.Response
+	Command      *session.Command
+	Context      string
+	OutputSchema map[string]any
+}
+
+// Create starts a session with its first message. When it returns, the message is on disk.
+func (a *Agent) Create(ctx context.Context, owner string, task bool, message Message) (store.Session, error) {
+	created := store.NewSession(owner, task)
+	if strings.TrimSpace(message.Text) == "" && len(message.Uploads) == 0 {
+		return created, Refuse(http.StatusBadRequest, "a new session needs a message")
+	}
+	write, _, err := a.accept(created.ID, message)
+	if err == nil {
+		err = a.Store.Create(ctx, created, write)
+	}
+	return created, err
+}
+
+// Submit queues a message behind any that are waiting, and returns its input's id.
+func (a *Agent) Submit(ctx context.Context, sessionID string, message Message) (string, error) {
+	if strings.TrimSpace(message.Text) == "" && len(message.Uploads)+len(message.Responses) == 0 && message.Command == nil {
+		return "", Refuse(http.StatusBadRequest, "there is neither a message nor an answer")
+	}
+	if message.Command != nil {
+		state, err := a.Store.State(ctx, sessionID)
+		if err == nil {
+			err = checkCommand(state, *message.Command)
+		}
+		if err != nil {
+			return "", err
+		}
+	}
+	write, inputID, err := a.accept(sessionID, message)
+	if err == nil {
+		_, err = a.Store.Append(ctx, sessionID, write)
+	}
+	return inputID, err
+}
+
+// accept checks a message, and makes the write that stores it and enqueues its turn.
+func (a *Agent) accept(sessionID string, message Message) (write store.Write, inputID string, err error) {
+	settings := a.Config()
+	input := session.Input{
+		ID: uuid.NewString(), Command: message.Command, OutputSchema: message.OutputSchema,
+		Text: settings.Redact(message.Text), Context: settings.Redact(message.Context),
+	}
+	for _, response := range message.Responses {
+		response.Text = settings.Redact(response.Text)
+		input.Responses = append(input.Responses, response)
+	}
+	if size := len(input.Words()) + len(input.Context); size > MaxTextBytes {
+		return write, "", Refuse(http.StatusRequestEntityTooLarge, "the message has %d bytes, and the limit is %d", size, MaxTextBytes)
+	}
+	if input.OutputSchema != nil {
+		if !settings.Model.Configured() {
+			return write, "", Refuse(http.StatusBadRequest, "outputSchema needs a model, and none is set")
+		} else if err := model.CheckSchema(input.OutputSchema); err != nil {
+			return write, "", Refuse(http.StatusBadRequest, "outputSchema is not a usable JSON Schema: %v", err)
+		}
+	}
+	if input.Attachments, write.Blobs, err = attach(message.Uploads); err != nil {
+		return write, "", err
+	}
+	write.Events = []session.Event{session.InputQueued{Input: input}}
+	write.Also = func(tx *sql.Tx, before session.Summary) error {
+		if before.Closed {
+			return Refuse(http.StatusConflict, "the session has ended")
+		} else if before.Unstarted >= MaxQueuedInputs {
+			return Refuse(http.StatusTooManyRequests, "%d messages are already waiting in this session", MaxQueuedInputs)
+		}
+		return a.queue.Enqueue(tx, sessionID)
+	}
+	return write, input.ID, nil
+}
+
+func attach(uploads []spec.Upload) ([]session.Attachment, map[string][]byte, error) {
+	if len(uploads) > MaxUploads {
+		return nil, nil, Refuse(http.StatusRequestEntityTooLarge, "the message has %d files, and the limit is %d", len(uploads), MaxUploads)
+	}
+	var attachments []session.Attachment
+	blobs := map[string][]byte{}
+	for _, upload := range uploads {
+		// The bytes say what a file is, whatever its sender calls it.
+		attachment := session.Attachment{ID: imageID(upload.Data), MediaType: http.DetectContentType(upload.Data)}
+		attachment.Name = session.Title(path.Base(strings.ReplaceAll(upload.Name, `\`, "/")))
+		if upload.Name == "" || slices.ContainsFunc(attachments, func(a session.Attachment) bool { return a.Name == attachment.Name }) {
+			attachment.Name = "image-" + attachment.ID[:8] + "." + path.Base(attachment.MediaType)
+		}
+		if len(upload.Data) > MaxUploadBytes {
+			return nil, nil, Refuse(http.StatusRequestEntityTooLarge, "%s is larger than %d MiB", attachment.Name, MaxUploadBytes>>20)
+		} else if !slices.Contains(ImageTypes, attachment.MediaType) {
+			return nil, nil, Refuse(http.StatusUnsupportedMediaType, "%q is not a PNG, JPEG, WebP or GIF image", upload.Name)
+		}
+		attachments = append(attachments, attachment)
+		blobs[imageBlob(attachment.ID)] = upload.Data
+	}
+	return attachments, blobs, nil
+}
+
+func imageID(data []byte) string {
+	digest := sha256.Sum256(data)
+	return fmt.Sprintf("%x", digest[:16])
+}
+
+func imageBlob(id string) string { return "image/" + id }
+
+var errCancelled = errors.New("the turn was cancelled")
+
+// Cancel stops the running turn, or the next one if it has yet to start. It reports whether there was one.
+func (a *Agent) Cancel(ctx context.Context, sessionID string) (bool, error) {
+	state, err := a.Store.State(ctx, sessionID)
+	if err != nil {
+		return false, err
+	}
+	input, ok := state.Current()
+	if !ok {
+		return false, nil
+	}
+	return true, a.record(ctx, sessionID, session.CancelRequested{InputID: input.ID})
+}

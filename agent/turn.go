@@ -1,0 +1,159 @@
+package agent
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/google/uuid"
+
+	"github.com/eveable/eveable/agent/journal"
+	"github.com/eveable/eveable/internal/config"
+	"github.com/eveable/eveable/internal/model"
+	"github.com/eveable/eveable/internal/model/endpoint"
+	"github.com/eveable/eveable/internal/session"
+	"github.com/eveable/eveable/internal/spec"
+	"github.com/eveable/eveable/internal/store"
+)
+
+const (
+	recentExchanges  = 12
+	maxExchangeBytes = 3000
+	// Providers refuse larger pictures. The app can still use one that the model has not seen.
+	maxSeenImageBytes = 5 << 20
+)
+
+// turn is one attempt at one input.
+type turn struct {
+	*journal.Journal
+	agent   *Agent
+	session store.Session
+	config  config.Config
+
+	// inputID differs from Input.ID when the turn continues paused work.
+	inputID   string
+	cancelled bool
+	hasQueue  bool
+	// The question is recorded with the turn's end, and the proposal with it, so that no answer meets an unseen design.
+	question *session.Asked
+	proposal *session.DesignProposed
+	trees    map[string]spec.Tree // by commit
+}
+
+func (t *turn) hasModel() bool { return t.config.Model.Configured() }
+
+func subagent(name, message string) journal.Call {
+	return journal.Call{Name: name, Subagent: true, Input: map[string]string{"message": message}}
+}
+
+func tool(name string, input map[string]any) journal.Call {
+	return journal.Call{Name: name, Input: input}
+}
+
+func (t *turn) ask(text string, question session.Question) {
+	if question.ID == "" {
+		question.ID = "ask_" + uuid.NewString()
+	}
+	t.question = &session.Asked{Text: text, Question: question}
+}
+
+// caller is the model for a step: recorded, and within the turn's budget.
+func (t *turn) caller(ctx context.Context, step *journal.Step) model.Caller {
+	return step.Caller(budgeted{t, t.endpoint(ctx, step)})
+}
+
+func (t *turn) endpoint(ctx context.Context, step *journal.Step) *endpoint.Client {
+	return &endpoint.Client{Config: t.config.Model, Backoff: t.agent.ModelBackoff, OnRetry: func(cause error, wait time.Duration) {
+		step.Progress(ctx, fmt.Sprintf("Trying again in %s: %v", wait.Round(time.Second), cause))
+	}}
+}
+
+var errBudget = errors.New("the turn's budget is spent")
+
+type budgeted struct {
+	turn *turn
+	live model.Caller
+}
+
+func (b budgeted) Call(ctx context.Context, request model.Request) (model.Reply, error) {
+	if spent, limit := b.turn.Spent, b.turn.config; spent.Tokens() >= limit.TurnTokens || spent.Cost >= limit.TurnCost {
+		return model.Reply{}, errBudget
+	}
+	return b.live.Call(ctx, request)
+}
+
+func (t *turn) askToSpendMore() {
+	t.proposal = nil
+	t.ask("", session.Question{
+		Kind: session.QuestionBudget,
+		Prompt: fmt.Sprintf("This turn has used %s, which is its budget, and the work is not finished. Go on with as much again?",
+			describeUsage(t.Spent)),
+		Options: []session.Option{
+			{ID: session.OptionContinue, Label: "Continue", Style: "primary"},
+			{ID: session.OptionStop, Label: "Stop", Style: "danger"},
+		},
+	})
+}
+
+func describeUsage(usage model.Usage) string {
+	if usage.Cost > 0 {
+		return fmt.Sprintf("%d tokens ($%.2f)", usage.Tokens(), usage.Cost)
+	}
+	return fmt.Sprintf("%d tokens", usage.Tokens())
+}
+
+// recent is the end of the conversation before this turn's message.
+func (t *turn) recent() []spec.Exchange {
+	earlier := t.State.History
+	if last := len(earlier) - 1; earlier[last].From == "user" {
+		earlier = earlier[:last]
+	}
+	recent := slices.Clone(earlier[max(0, len(earlier)-recentExchanges):])
+	for i := range recent {
+		recent[i].Text = clip(recent[i].Text, maxExchangeBytes)
+	}
+	return slices.DeleteFunc(recent, func(exchange spec.Exchange) bool { return exchange.Text == "" })
+}
+
+func clip(text string, limit int) string {
+	if len(text) <= limit {
+		return text
+	}
+	return strings.ToValidUTF8(text[:limit], "") + "…"
+}
+
+// request is the user's words with the client's context, for a model.
+func (t *turn) request() string {
+	if t.Input.Context == "" || !t.hasModel() {
+		return t.Input.Words()
+	}
+	return t.Input.Words() + "\n\nContext from the user's screen:\n" + t.Input.Context
+}
+
+// uploads are the images attached since the newest version.
+func (t *turn) uploads(ctx context.Context) ([]spec.Upload, error) {
+	var uploads []spec.Upload
+	for _, attachment := range t.State.Attachments {
+		data, err := t.agent.Image(ctx, t.session.ID, attachment.ID)
+		if err != nil {
+			return nil, err
+		}
+		uploads = slices.DeleteFunc(uploads, func(earlier spec.Upload) bool { return earlier.Name == attachment.Name })
+		uploads = append(uploads, spec.Upload{Name: attachment.Name, MediaType: attachment.MediaType, Data: data})
+	}
+	return uploads, nil
+}
+
+func (t *turn) images(ctx context.Context) ([]model.Image, error) {
+	uploads, err := t.uploads(ctx)
+	var images []model.Image
+	for _, upload := range uploads {
+		if len(upload.Data) <= maxSeenImageBytes {
+			images = append(images, model.Image{MediaType: upload.MediaType, Data: upload.Data})
+		}
+	}
+	return images, err
+}

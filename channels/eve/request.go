@@ -1,0 +1,145 @@
+package eve
+
+import (
+	"bytes"
+	"context"
+	"encoding/base64"
+	"encoding/json"
+	"fmt"
+	"io"
+	"net/http"
+	"slices"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"github.com/eveable/eveable/agent"
+	"github.com/eveable/eveable/internal/netguard"
+	"github.com/eveable/eveable/internal/session"
+	"github.com/eveable/eveable/internal/spec"
+)
+
+// request is the body of both POSTs.
+type request struct {
+	Token          string          `json:"continuationToken"`
+	Message        json.RawMessage `json:"message"`
+	InputResponses json.RawMessage `json:"inputResponses"`
+	ClientContext  json.RawMessage `json:"clientContext"`
+	OutputSchema   map[string]any  `json:"outputSchema"`
+	Mode           string          `json:"mode"`
+	Callback       any             `json:"callback"`
+}
+
+type part struct {
+	Type      string `json:"type"`
+	Text      string `json:"text"`
+	MediaType string `json:"mediaType"`
+	Data      string `json:"data"`
+	Filename  string `json:"filename"`
+}
+
+var downloader = &http.Client{Timeout: 30 * time.Second, Transport: &http.Transport{DialContext: netguard.Dial, DisableKeepAlives: true}}
+
+func badRequest(format string, args ...any) error {
+	return agent.Refuse(http.StatusBadRequest, format, args...)
+}
+
+func absent(field json.RawMessage) bool { return len(field) == 0 || string(field) == "null" }
+
+func (r request) message(ctx context.Context) (message agent.Message, err error) {
+	message.OutputSchema = r.OutputSchema
+	if message.Responses, err = readResponses(r.InputResponses); err != nil {
+		return message, err
+	}
+	if message.Context, err = readContext(r.ClientContext); err != nil {
+		return message, err
+	}
+	if absent(r.Message) || json.Unmarshal(r.Message, &message.Text) == nil {
+		return message, nil
+	}
+	var parts []part
+	if json.Unmarshal(r.Message, &parts) != nil {
+		return message, badRequest("message must be a string or an array of text and file parts")
+	}
+	message.Text, message.Uploads, err = readParts(ctx, parts)
+	return message, err
+}
+
+func readParts(ctx context.Context, parts []part) (string, []spec.Upload, error) {
+	var texts []string
+	var uploads []spec.Upload
+	files := 0
+	for _, part := range parts {
+		if part.Type == "text" {
+			texts = append(texts, part.Text)
+			continue
+		}
+		if part.Type != "file" || part.MediaType == "" || part.Data == "" {
+			return "", nil, badRequest(`a message part must have the type "text", or "file" with mediaType and data`)
+		}
+		if files++; files > agent.MaxUploads {
+			return "", nil, agent.Refuse(http.StatusRequestEntityTooLarge, "the message has more than %d files", agent.MaxUploads)
+		}
+		data, err := part.bytes(ctx)
+		if err != nil {
+			return "", nil, badRequest("the file %q cannot be read: %v", part.Filename, err)
+		}
+		// A menu or a price list in a text file is part of what the user said.
+		if strings.HasPrefix(strings.ToLower(part.MediaType), "text/") && utf8.Valid(data) {
+			texts = append(texts, strings.TrimPrefix(string(data), "\ufeff"))
+		} else {
+			uploads = append(uploads, spec.Upload{Name: part.Filename, MediaType: part.MediaType, Data: data})
+		}
+	}
+	return strings.Join(texts, "\n\n"), uploads, nil
+}
+
+func (p part) bytes(ctx context.Context) ([]byte, error) {
+	if !strings.HasPrefix(p.Data, "http://") && !strings.HasPrefix(p.Data, "https://") {
+		encoded := p.Data
+		if strings.HasPrefix(encoded, "data:") {
+			_, encoded, _ = strings.Cut(encoded, ",")
+		}
+		return base64.RawStdEncoding.DecodeString(strings.TrimRight(encoded, "=\r\n"))
+	}
+	get, err := http.NewRequestWithContext(ctx, http.MethodGet, p.Data, nil)
+	if err != nil {
+		return nil, err
+	}
+	response, err := downloader.Do(get)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = response.Body.Close() }()
+	if response.StatusCode != http.StatusOK {
+		return nil, fmt.Errorf("its address answered %s", response.Status)
+	}
+	return io.ReadAll(io.LimitReader(response.Body, agent.MaxUploadBytes+1))
+}
+
+func readResponses(field json.RawMessage) (responses []session.Response, err error) {
+	if absent(field) {
+		return nil, nil
+	}
+	decoder := json.NewDecoder(bytes.NewReader(field))
+	decoder.DisallowUnknownFields()
+	if decoder.Decode(&responses) != nil || len(responses) == 0 ||
+		slices.ContainsFunc(responses, func(r session.Response) bool { return r.RequestID == "" }) {
+		return nil, badRequest("inputResponses must be a non-empty array of {requestId, optionId?, text?}")
+	}
+	return responses, nil
+}
+
+func readContext(field json.RawMessage) (string, error) {
+	var text string
+	var texts []string
+	switch {
+	case absent(field), json.Unmarshal(field, &text) == nil:
+		return text, nil
+	case json.Unmarshal(field, &texts) == nil && !slices.Contains(texts, ""):
+		return strings.Join(texts, "\n"), nil
+	case field[0] == '{':
+		return string(field), nil
+	}
+	return "", badRequest("clientContext must be a string, an array of non-empty strings, or an object")
+}

@@ -1,0 +1,114 @@
+package eve
+
+import (
+	"encoding/json"
+	"errors"
+	"io"
+	"maps"
+	"net/http"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/gorilla/mux"
+
+	"github.com/eveable/eveable/agent"
+	"github.com/eveable/eveable/channels/web"
+	"github.com/eveable/eveable/internal/session"
+)
+
+const (
+	heartbeat = 10 * time.Second
+	// A reader that takes nothing for this long is dropped. It can come back with startIndex.
+	writeTimeout = time.Minute
+	timeFormat   = "2006-01-02T15:04:05.000Z"
+)
+
+// renderer turns log entries into lines. The same log always gives the same lines, which is all that startIndex needs.
+type renderer interface {
+	render(entry session.Entry, out *output) (ended bool)
+}
+
+// output numbers the lines, and writes those from startIndex on.
+type output struct {
+	encoder *json.Encoder
+	skip    int
+	at      time.Time
+	err     error
+}
+
+func (o *output) line(kind string, parts ...object) {
+	if o.skip--; o.skip >= 0 || o.err != nil {
+		return
+	}
+	var data object
+	if len(parts) > 0 {
+		data = object{}
+	}
+	for _, part := range parts {
+		maps.Copy(data, part)
+	}
+	o.err = o.encoder.Encode(struct {
+		Type string `json:"type"`
+		Data object `json:"data,omitzero"`
+		Meta object `json:"meta"`
+	}{kind, data, object{"at": o.at.Format(timeFormat)}})
+}
+
+func (c channel) stream(w http.ResponseWriter, r *http.Request) error {
+	id := mux.Vars(r)["id"]
+	parentID, step, isChild := strings.Cut(id, childSeparator)
+	found, err := web.Session(r, c.agent.Store, parentID)
+	if err != nil {
+		return err
+	}
+	out := &output{encoder: json.NewEncoder(w)}
+	out.encoder.SetEscapeHTML(false)
+	if index := r.URL.Query().Get("startIndex"); index != "" {
+		if out.skip, err = strconv.Atoi(index); err != nil || out.skip < 0 {
+			return badRequest("startIndex must be a whole number, zero or more")
+		}
+	}
+	var lines renderer = &sessionRenderer{sessionID: found.ID}
+	from := 0
+	if isChild {
+		if from, err = c.findChild(r, found.ID, step); err != nil {
+			return err
+		}
+		lines = &childRenderer{id: id}
+	}
+
+	header := w.Header()
+	header.Set("Content-Type", "application/x-ndjson; charset=utf-8")
+	header.Set("Cache-Control", "no-store, no-transform")
+	header.Set("X-Accel-Buffering", "no")
+	header.Set("X-Eve-Session-Id", id)
+	header.Set("X-Eve-Stream-Format", "ndjson")
+	header.Set("X-Eve-Stream-Version", streamVersion)
+	control := http.NewResponseController(w)
+	// However it ends, the response has begun, and the reader can only reconnect.
+	_ = c.agent.Store.Follow(r.Context(), found.ID, from, heartbeat, func(entries []session.Entry) error {
+		_ = control.SetWriteDeadline(time.Now().Add(writeTimeout))
+		if len(entries) == 0 {
+			_, out.err = io.WriteString(w, "\n")
+		}
+		for _, entry := range entries {
+			if out.at = entry.At; lines.render(entry, out) {
+				return io.EOF
+			}
+		}
+		return errors.Join(out.err, control.Flush())
+	})
+	return nil
+}
+
+// findChild gives the place in the log where a subagent was called.
+func (c channel) findChild(r *http.Request, sessionID, step string) (int, error) {
+	if seq, err := strconv.Atoi(step); err == nil {
+		entry, err := c.agent.Store.Entry(r.Context(), sessionID, seq)
+		if started, ok := entry.Event.(session.StepStarted); err != nil || (ok && started.Subagent) {
+			return seq, err
+		}
+	}
+	return 0, agent.Refuse(http.StatusNotFound, "there is no such session")
+}

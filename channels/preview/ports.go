@@ -1,0 +1,69 @@
+package preview
+
+import (
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"net"
+	"net/http"
+	"sync"
+	"time"
+)
+
+const (
+	firstPort     = 20000
+	portCount     = 10000
+	portTries     = 20
+	reopenedPorts = 100
+)
+
+// ports serves previews for browsers that cannot resolve *.localhost.
+type ports struct {
+	mu      sync.Mutex
+	servers map[string]*http.Server
+}
+
+// serve listens at a port that follows from the name, so that it is the same after a restart.
+func (p *ports) serve(name string, handler http.Handler) (origin string, err error) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if server, ok := p.servers[name]; ok {
+		return "http://" + server.Addr, nil
+	}
+	for try := range uint32(portTries) {
+		port := firstPort + (crc32.ChecksumIEEE([]byte(name))+try)%portCount
+		var listener net.Listener
+		if listener, err = net.Listen("tcp", fmt.Sprint("127.0.0.1:", port)); err != nil {
+			continue
+		}
+		server := &http.Server{Addr: fmt.Sprint("localhost:", port), ReadHeaderTimeout: 10 * time.Second}
+		server.Handler = onlyHost(server.Addr, handler)
+		go func() { _ = server.Serve(listener) }() // ends at close
+		if p.servers == nil {
+			p.servers = map[string]*http.Server{}
+		}
+		p.servers[name] = server
+		return "http://" + server.Addr, nil
+	}
+	return "", err
+}
+
+// onlyHost turns away a page that has pointed its own name at this machine.
+func onlyHost(host string, next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.Host != host {
+			http.Error(w, "This preview answers at http://"+host, http.StatusMisdirectedRequest)
+			return
+		}
+		next.ServeHTTP(w, r)
+	})
+}
+
+func (p *ports) close() (err error) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for _, server := range p.servers {
+		err = errors.Join(err, server.Close())
+	}
+	return err
+}

@@ -1,0 +1,190 @@
+// Package server puts the store, the agent and the channels together behind one port.
+package server
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"net/http"
+	"net/url"
+	"slices"
+	"time"
+
+	"github.com/gorilla/mux"
+
+	"github.com/eveable/eveable/agent"
+	"github.com/eveable/eveable/channels/api"
+	"github.com/eveable/eveable/channels/eve"
+	"github.com/eveable/eveable/channels/preview"
+	"github.com/eveable/eveable/channels/web"
+	"github.com/eveable/eveable/internal/config"
+	"github.com/eveable/eveable/internal/datadir"
+	"github.com/eveable/eveable/internal/store"
+	"github.com/eveable/eveable/internal/vault"
+	"github.com/eveable/eveable/sandbox"
+	"github.com/eveable/eveable/sandbox/backend"
+)
+
+const headerTimeout = 10 * time.Second
+
+// Options are what a Server starts from.
+type Options struct {
+	Values config.Values
+	Logger *slog.Logger
+	// Provider, if set, is used in place of the one that the settings select.
+	Provider sandbox.Provider
+	// ModelBackoff is as in agent.Options.
+	ModelBackoff time.Duration
+}
+
+// Server is the running service.
+type Server struct {
+	// URL is the service's origin.
+	URL string
+	// Addr is the host and port that it listens at.
+	Addr   string
+	Agent  *agent.Agent
+	Router *mux.Router
+
+	previews *preview.Channel
+	// undo holds what Close does, in the order it was set up.
+	undo []func(context.Context) error
+}
+
+// Start takes the data folder, resumes unfinished turns and begins to answer.
+// If another process has the folder, the error is a *datadir.InUseError.
+func Start(ctx context.Context, options Options) (*Server, error) {
+	s := &Server{}
+	if err := s.start(ctx, options); err != nil {
+		return nil, errors.Join(err, s.Close(context.WithoutCancel(ctx)))
+	}
+	return s, nil
+}
+
+func (s *Server) start(ctx context.Context, options Options) error {
+	settings, err := config.Parse(options.Values)
+	if err != nil {
+		return err
+	}
+	lock, err := datadir.Lock(settings.DataDir)
+	if err != nil {
+		return err
+	}
+	s.onClose(lock.Release)
+	listener, origin, err := listen(settings)
+	if err != nil {
+		return err
+	}
+	s.onClose(func() error { _ = listener.Close(); return nil }) // the HTTP server may have closed it
+	s.URL, s.Addr = origin.String(), listener.Addr().String()
+	s.previews = &preview.Channel{Service: origin, Domain: settings.PreviewDomain, Ports: settings.PreviewPorts}
+	if err := s.startAgent(ctx, options, settings); err != nil {
+		return err
+	}
+	s.onClose(s.previews.Close)
+	if err := s.previews.Reopen(ctx); err != nil {
+		return err
+	}
+
+	s.Router = s.routes()
+	s.serve(listener, s.previews.Intercept(localOnly(listener.Addr(), s.Router)), options.Logger)
+	return lock.Announce("http://" + s.Addr)
+}
+
+func listen(settings config.Config) (net.Listener, *url.URL, error) {
+	address, err := net.ResolveTCPAddr("tcp", settings.Addr)
+	if err != nil {
+		return nil, nil, fmt.Errorf("EVEABLE_ADDR: %w", err)
+	}
+	if !address.IP.IsLoopback() {
+		return nil, nil, fmt.Errorf("EVEABLE_ADDR is %s, but without accounts Eveable listens on loopback only", settings.Addr)
+	}
+	listener, err := net.ListenTCP("tcp", address)
+	if err != nil {
+		return nil, nil, fmt.Errorf("%w; set EVEABLE_ADDR to use another port", err)
+	}
+	origin := &url.URL{Scheme: "http", Host: listener.Addr().String()}
+	if settings.PublicURL != "" {
+		origin, err = url.Parse(settings.PublicURL)
+	}
+	return listener, origin, err
+}
+
+func (s *Server) startAgent(ctx context.Context, options Options, settings config.Config) error {
+	database, err := store.Open(ctx, settings.DataDir)
+	if err != nil {
+		return err
+	}
+	s.onClose(database.Close)
+	secrets, err := vault.New(options.Values["EVEABLE_SECRET_KEY"], settings.DataDir)
+	if err != nil {
+		return err
+	}
+	if options.Provider == nil {
+		if options.Provider, err = backend.Open(ctx, SandboxOptions(settings)); err != nil {
+			return err
+		}
+	}
+	s.previews.Store = database
+	s.previews.Transport = func(id string) http.RoundTripper { return s.Agent.Preview(id) }
+	s.Agent, err = agent.Start(agent.Options{
+		Store: database, Vault: secrets, Provider: options.Provider, Links: s, Logger: options.Logger,
+		Config: func() config.Config { return settings }, ModelBackoff: options.ModelBackoff,
+	})
+	if err == nil {
+		s.undo = append(s.undo, s.Agent.Stop)
+	}
+	return err
+}
+
+// SandboxOptions names the installation after its data folder, so that a restored copy leaves the original's sandboxes alone.
+func SandboxOptions(settings config.Config) backend.Options {
+	digest := sha256.Sum256([]byte(settings.DataDir))
+	return backend.Options{
+		Kind: settings.Sandbox, CacheDir: settings.CacheDir, DockerNetwork: settings.DockerNetwork, Installation: fmt.Sprintf("%x", digest[:8]),
+	}
+}
+
+func (s *Server) routes() *mux.Router {
+	router := mux.NewRouter()
+	router.NotFoundHandler = refuse(http.StatusNotFound, "there is no such route")
+	router.MethodNotAllowedHandler = refuse(http.StatusMethodNotAllowed, "this route does not take that method")
+	eve.Register(router, s.Agent)
+	api.Register(router, s.Agent)
+	return router
+}
+
+func refuse(status int, reason string) web.Handler {
+	return func(http.ResponseWriter, *http.Request) error { return agent.Refuse(status, "%s", reason) }
+}
+
+func (s *Server) serve(listener net.Listener, handler http.Handler, logger *slog.Logger) {
+	server := &http.Server{Handler: handler, ReadHeaderTimeout: headerTimeout, ErrorLog: slog.NewLogLogger(logger.Handler(), slog.LevelDebug)}
+	go func() { _ = server.Serve(listener) }() // ends at Close
+	// Not Shutdown, which would wait for streams that never end. Their readers reconnect with startIndex.
+	s.onClose(server.Close)
+}
+
+// Preview is a session's preview origin.
+func (s *Server) Preview(of store.Session) string { return s.previews.URL(of) }
+
+// Export is the address of a session's app as a zip.
+func (s *Server) Export(of store.Session) string {
+	return s.URL + "/api/v1/sessions/" + of.ID + "/export"
+}
+
+func (s *Server) onClose(undo func() error) {
+	s.undo = append(s.undo, func(context.Context) error { return undo() })
+}
+
+// Close stops the service. Turns that were running go on at the next Start.
+func (s *Server) Close(ctx context.Context) (err error) {
+	for _, undo := range slices.Backward(s.undo) {
+		err = errors.Join(err, undo(ctx))
+	}
+	s.undo = nil
+	return err
+}

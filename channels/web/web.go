@@ -1,0 +1,116 @@
+// Package web is what the HTTP channels share: who is asking, which session they may see, and JSON in and out.
+package web
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"io"
+	"log/slog"
+	"net/http"
+
+	"github.com/eveable/eveable/agent"
+	"github.com/eveable/eveable/internal/store"
+)
+
+// MaxBodyBytes leaves room for two uploads of the largest size in base64.
+const MaxBodyBytes = 72 << 20
+
+// User is who sent a request. Without accounts, everyone is the admin with no ID.
+type User struct {
+	ID    string
+	Name  string
+	Admin bool
+}
+
+type userKey struct{}
+
+// WithUser marks a request as admitted.
+func WithUser(r *http.Request, user User) *http.Request {
+	return r.WithContext(context.WithValue(r.Context(), userKey{}, user))
+}
+
+// UserOf is who the server admitted a request as.
+func UserOf(r *http.Request) User {
+	user, _ := r.Context().Value(userKey{}).(User)
+	return user
+}
+
+// Session finds a session that the sender may see. Anyone else's is not found.
+func Session(r *http.Request, database *store.Store, id string) (store.Session, error) {
+	found, err := database.Session(r.Context(), id)
+	user := UserOf(r)
+	if errors.Is(err, store.ErrNotFound) || (err == nil && !user.Admin && (user.ID == "" || found.Owner != user.ID)) {
+		return store.Session{}, agent.Refuse(http.StatusNotFound, "there is no such session")
+	}
+	return found, err
+}
+
+// Sessions lists the sessions that the sender may see.
+func Sessions(r *http.Request, database *store.Store) ([]store.Session, error) {
+	switch user := UserOf(r); {
+	case user.Admin:
+		return database.Sessions(r.Context(), "")
+	case user.ID != "":
+		return database.Sessions(r.Context(), user.ID)
+	}
+	return nil, nil
+}
+
+// Handler is a handler whose error becomes the response, so it must return one only before it has written.
+type Handler func(w http.ResponseWriter, r *http.Request) error
+
+func (h Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	if err := h(w, r); err != nil && r.Context().Err() == nil {
+		status, reason := Explain(r, err)
+		Respond(w, status, ErrorBody{Error: reason})
+	}
+}
+
+// ErrorBody is every error response.
+type ErrorBody struct {
+	OK         bool     `json:"ok"`
+	Error      string   `json:"error"`
+	Code       string   `json:"code,omitempty"`
+	Violations []string `json:"violations,omitempty"`
+}
+
+// Explain gives an error's status, and words that are safe to show. It logs what it cannot show.
+func Explain(r *http.Request, err error) (status int, reason string) {
+	if refusal := new(agent.Refusal); errors.As(err, &refusal) {
+		return refusal.Status, refusal.Reason
+	}
+	if errors.Is(err, store.ErrNotFound) {
+		return http.StatusNotFound, "not found"
+	}
+	slog.ErrorContext(r.Context(), "a request failed", "method", r.Method, "path", r.URL.Path, "error", err)
+	return http.StatusInternalServerError, "the request failed; the service's log has the cause"
+}
+
+// Respond writes a JSON response.
+func Respond(w http.ResponseWriter, status int, body any) {
+	w.Header().Set("Content-Type", "application/json; charset=utf-8")
+	w.Header().Set("Cache-Control", "no-store")
+	w.WriteHeader(status)
+	_ = json.NewEncoder(w).Encode(body) // the client has gone
+}
+
+// Decode reads a JSON body.
+func Decode(w http.ResponseWriter, r *http.Request, into any) error {
+	tooLarge := agent.Refuse(http.StatusRequestEntityTooLarge, "the request is larger than %d MiB", MaxBodyBytes>>20)
+	if r.ContentLength > MaxBodyBytes {
+		return tooLarge
+	}
+	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, MaxBodyBytes))
+	if errors.As(err, new(*http.MaxBytesError)) {
+		return tooLarge
+	} else if err == nil {
+		err = json.Unmarshal(body, into)
+	}
+	if mismatch := new(json.UnmarshalTypeError); errors.As(err, &mismatch) && mismatch.Field != "" {
+		return agent.Refuse(http.StatusBadRequest, "%s cannot be a JSON %s", mismatch.Field, mismatch.Value)
+	} else if err != nil {
+		return agent.Refuse(http.StatusBadRequest, "the body is not a JSON object: %v", err)
+	}
+	return nil
+}
