@@ -106,7 +106,12 @@ func (t Theme) CSS(palette spec.Palette, lang string) ([]byte, error) {
 	if t.serif {
 		generic = "serif"
 	}
-	if script, _ := language.Make(lang).Script(); script.String() == "Arab" {
+	script, _ := language.Make(lang).Script()
+	if script.String() == "Jpan" && t.serif {
+		// Japanese fonts are too large to ship, and every system has one of these.
+		generic = `"Hiragino Mincho ProN", "Yu Mincho", "Noto Serif CJK JP", serif`
+	}
+	if script.String() == "Arab" {
 		// One family for both, since each weighs as much as three Latin ones.
 		arabic := "Noto Sans Arabic"
 		if t.serif {

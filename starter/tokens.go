@@ -30,7 +30,7 @@ func colourTokens(palette spec.Palette) []token {
 	inverse := brand.Readable(bodyContrast, colour.White)
 	if background.Dark() {
 		card, band, danger = background.Mix(ink, 0.065), background.Mix(ink, 0.035), 0xff8a80
-		inverse = background.Mix(brand, 0.14).Readable(bodyContrast, colour.White)
+		inverse = background.Mix(ink, 0.05).Mix(brand, 0.025).Readable(bodyContrast, colour.White)
 	}
 	quiet := colour.Hex(palette.Muted)
 	if quiet.Contrast(background) < mutedSurfaceContrast {

@@ -59,10 +59,11 @@ type Item struct {
 
 // Image asks for a picture: the upload if named, else a photo found by the query, else artwork.
 type Image struct {
-	Upload string `json:"upload,omitempty" jsonschema_description:"The name of an upload."`
-	Query  string `json:"query,omitempty" jsonschema_description:"Two to five English words for a stock photo search."`
-	Motif  Motif  `json:"motif,omitempty" jsonschema_description:"Only to differ from the site's motif."`
-	Alt    string `json:"alt,omitempty" jsonschema_description:"What the upload or photo shows, in the site's language."`
+	Upload  string  `json:"upload,omitempty" jsonschema_description:"The name of an upload."`
+	Query   string  `json:"query,omitempty" jsonschema_description:"Two to five English words for a stock photo search."`
+	Motif   Motif   `json:"motif,omitempty" jsonschema_description:"Only to differ from the site's motif."`
+	Subject Subject `json:"subject,omitempty" jsonschema_description:"For an item: the one thing that its artwork shows."`
+	Alt     string  `json:"alt,omitempty" jsonschema_description:"What the upload or photo shows, in the site's language."`
 }
 
 // Link is a button or a text link.
@@ -180,11 +181,15 @@ var SiteMotifs = map[Motif]string{
 	"table":     "dishes from above: restaurants, caterers",
 	"coffee":    "cups and steam: cafés, tea rooms, roasters",
 	"bakery":    "loaves and wheat: bakeries",
-	"bottles":   "bottles and jars: bars, wine, breweries, salons, cosmetics",
+	"bottles":   "bottles and glasses: bars, wine, breweries",
+	"salon":     "scissors, jars and a mirror: hairdressers, barbers, skin care",
+	"tools":     "a toolbox, paint and a tap: plumbers, decorators, repairs",
+	"camera":    "a camera and prints: photographers, galleries",
+	"bicycle":   "a bicycle: cycle shops, hire, clubs",
 	"pottery":   "vases and bowls: crafts, ceramics, homeware",
 	"tiles":     "star tilework and a lantern: Middle Eastern and Mediterranean places",
 	"columns":   "a classical arcade: law, finance, institutions",
-	"houses":    "a street of houses: property, builders, trades, community",
+	"houses":    "a street of houses: property, builders, community",
 	"interface": "windows of code and charts: software, data",
 	"sound":     "a record and sound bars: music, podcasts, festivals",
 	"track":     "running lanes, weights and a stopwatch: gyms, sport",
@@ -193,6 +198,35 @@ var SiteMotifs = map[Motif]string{
 	"care":      "a heart and pulse: doctors, clinics, care",
 	"paws":      "dogs and cats: vets, groomers, pets",
 	"shapes":    "bold geometry: studios, portfolios, children, anything else",
+}
+
+// Subject is one thing that artwork can show.
+type Subject string
+
+// SiteSubjects lists the subjects of the motifs that have several, in the order of the artwork's variants.
+var SiteSubjects = map[Motif][]Subject{
+	"botanical": {"monstera", "snake plant", "pilea", "palm", "rubber plant", "cactus"},
+	"pottery":   {"vase", "bowl", "flask", "gourd", "mug"},
+	"bottles":   {"wine bottle", "wine glass", "spirits", "beer"},
+	"coffee":    {"cup", "moka pot", "beans", "takeaway cup"},
+	"bakery":    {"loaf", "baguette", "croissant", "cake"},
+	"table":     {"salad", "soup", "pasta", "pizza"},
+	"salon":     {"scissors", "lotion", "jar", "mirror"},
+	"tools":     {"toolbox", "paint", "tap"},
+	"track":     {"barbell", "kettlebell", "stopwatch"},
+	"interface": {"code", "chart", "checklist"},
+	"camera":    {"camera", "print"},
+	"paws":      {"dog", "cat"},
+}
+
+// Find gives the subject's motif and its place among that motif's subjects.
+func (s Subject) Find() (motif Motif, index int, ok bool) {
+	for motif, subjects := range SiteSubjects {
+		if index := slices.Index(subjects, s); index >= 0 {
+			return motif, index, true
+		}
+	}
+	return "", 0, false
 }
 
 // Icon is the name of a Lucide icon.
@@ -229,6 +263,11 @@ func (SectionKind) JSONSchema() *jsonschema.Schema {
 
 // JSONSchema lists the motifs.
 func (Motif) JSONSchema() *jsonschema.Schema { return oneOf(slices.Sorted(maps.Keys(SiteMotifs))) }
+
+// JSONSchema lists the subjects.
+func (Subject) JSONSchema() *jsonschema.Schema {
+	return oneOf(slices.Sorted(slices.Values(slices.Concat(slices.Collect(maps.Values(SiteSubjects))...))))
+}
 
 // JSONSchema lists the icons.
 func (Icon) JSONSchema() *jsonschema.Schema { return oneOf(SiteIcons) }

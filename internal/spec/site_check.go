@@ -127,8 +127,14 @@ func (c *siteCheck) motif(where string, motif Motif) {
 }
 
 func (c *siteCheck) image(where string, image *Image) {
-	if image != nil && image.Motif != "" {
+	if image == nil {
+		return
+	}
+	if image.Motif != "" {
 		c.motif(where, image.Motif)
+	}
+	if _, _, ok := image.Subject.Find(); !ok && image.Subject != "" {
+		c.failf("%s: the subject %q is unknown", where, image.Subject)
 	}
 }
 

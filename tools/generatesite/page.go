@@ -51,8 +51,10 @@ func tones(sections []spec.Section) []string {
 	tones := make([]string, len(sections))
 	for i, section := range sections {
 		switch {
-		case section.Kind == spec.SectionFigures, section.Kind == spec.SectionCTA && section.Layout == "band":
+		case section.Kind == spec.SectionFigures:
 			tones[i] = "inverse"
+		case section.Kind == spec.SectionCTA && section.Layout == "band":
+			tones[i] = "brand"
 		case i == 0 || section.Kind == spec.SectionHero:
 		case section.Layout == "collapsed":
 		case tones[i-1] == "":

@@ -65,6 +65,9 @@ func (p *pictures) of(section spec.Section) (own object, items []object) {
 			// A mosaic's first and fourth pictures are the wide ones.
 			request.Variant, request.Solo = variant+i, i%4 == 1 || i%4 == 2
 		}
+		if index := subjectNamedIn(item.Title, p.site.Motif); index >= 0 {
+			request.Variant = index
+		}
 		var image object
 		switch {
 		case section.Kind == spec.SectionTeam || section.Kind == spec.SectionTestimonials:
@@ -76,6 +79,14 @@ func (p *pictures) of(section spec.Section) (own object, items []object) {
 		items = append(items, image)
 	}
 	return own, items
+}
+
+// subjectNamedIn finds which of the motif's subjects a title mentions, so that "Cactus" is not drawn as a palm.
+func subjectNamedIn(title string, motif spec.Motif) int {
+	words := " " + strings.Join(strings.Fields(strings.ToLower(title)), " ") + " "
+	return slices.IndexFunc(spec.SiteSubjects[motif], func(subject spec.Subject) bool {
+		return strings.Contains(words, " "+string(subject)+" ") || strings.Contains(words, " "+string(subject)+"s ")
+	})
 }
 
 // picture prefers an upload, then a photo, and otherwise draws.
@@ -95,6 +106,9 @@ func (p *pictures) picture(wish *spec.Image, name string, request artwork.Reques
 	}
 	if wish != nil {
 		request.Motif = cmp.Or(wish.Motif, request.Motif)
+		if motif, index, ok := wish.Subject.Find(); ok {
+			request.Motif, request.Variant = motif, index
+		}
 	}
 	request.Palette, request.Seed, request.Mirrored = p.site.Palette, hash(p.site.Name), isRightToLeft(p.site.Language)
 	address := "/art/" + name + ".svg"

@@ -6,7 +6,7 @@ import type { Block } from "@/lib/content";
 export function Cta({ layout = "panel", ...block }: Block<"panel" | "band">) {
   return (
     <Band kind="cta" layout={layout} {...block}>
-      <div className="cta-box" data-tone="inverse">
+      <div className="cta-box" data-tone="brand">
         <div className="content">
           <Intro {...block} />
           <Items items={block.items}>{(item) => <Entry item={item} />}</Items>

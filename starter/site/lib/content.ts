@@ -27,7 +27,7 @@ export type Item = {
 export type Block<Layout = never> = {
   id: string;
   layout?: Layout;
-  tone?: "muted" | "inverse";
+  tone?: "muted" | "inverse" | "brand";
   eyebrow?: string;
   heading: string;
   /** A blank line starts a paragraph. Lines that start with "- " are a list. */

@@ -6,7 +6,7 @@ import (
 )
 
 // A subject needs this much contrast with the wall behind it to keep its outline.
-const subjectContrast = 1.3
+const subjectContrast = 1.25
 
 // inks are the colours of one picture.
 type inks struct {
@@ -43,12 +43,13 @@ func inksFor(palette spec.Palette, variant int) inks {
 
 // towards mixes tint into base until the two differ by ratio, so that pale and strong tints weigh the same.
 func towards(base, tint colour.RGB, ratio float64) colour.RGB {
-	for step := range 20 {
-		if mixed := base.Mix(tint, float64(step)/20); mixed.Contrast(base) >= ratio {
+	const steps, mostSteps = 20, 12
+	for step := range mostSteps {
+		if mixed := base.Mix(tint, float64(step)/steps); mixed.Contrast(base) >= ratio {
 			return mixed
 		}
 	}
-	return tint
+	return base.Mix(tint, float64(mostSteps)/steps)
 }
 
 // ink cycles through the palette's colours, each clear against the wall.
@@ -68,6 +69,14 @@ func (k inks) green(i int) colour.RGB {
 
 func (k inks) darker(c colour.RGB) colour.RGB  { return c.Mix(k.deep, 0.25) }
 func (k inks) lighter(c colour.RGB) colour.RGB { return c.Mix(k.light, 0.4) }
+
+// figure is for thin dark lines, which must be light at night.
+func (k inks) figure() colour.RGB {
+	if k.night {
+		return k.light
+	}
+	return k.deep
+}
 
 // pane is the colour of a window on a screen.
 func (k inks) pane() colour.RGB {

@@ -29,6 +29,10 @@ func stillLife(draw subject) func(*canvas) {
 				draw(c, kind)
 			})
 		}
+		if c.variant%3 == 1 {
+			// The wall is of the accent, so the subject must not be.
+			c.subjects[0], c.subjects[1] = c.subjects[1], c.subjects[0]
+		}
 		if c.solo {
 			stand(c.focus, 860, 1, c.variant)
 			return
@@ -37,7 +41,7 @@ func stillLife(draw subject) func(*canvas) {
 		for _, side := range []float64{-1, 1} {
 			for step := 1.0; ; step++ {
 				x := c.focus + side*(step*standsApart-35)
-				if x < 130 || x > c.width-130 {
+				if math.Abs(x-c.focus) > c.width-c.focus-130 {
 					break
 				}
 				kind++
@@ -79,18 +83,20 @@ func vase(c *canvas, kind int) {
 	})
 }
 
+// label decorates a bottle or a jar.
+func (c *canvas) label(ink colour.RGB, y, tall float64) func() {
+	return func() {
+		c.rect(c.light, -200, y, 400, tall, 0)
+		c.ring(ink, 6, 0, y+tall*0.38, tall*0.17)
+		c.line(c.deep, 7, "M-42 %vh84M-25 %vh50", y+tall*0.7, y+tall*0.82)
+	}
+}
+
 func bottle(c *canvas, kind int) {
 	glass := c.ink(kind)
-	label := func(y, tall float64) func() {
-		return func() {
-			c.rect(c.light, -200, y, 400, tall, 0)
-			c.ring(glass, 6, 0, y+tall*0.38, tall*0.17)
-			c.line(c.deep, 7, "M-42 %vh84M-25 %vh50", y+tall*0.7, y+tall*0.82)
-		}
-	}
 	switch kind % 4 {
 	case 0:
-		c.solid(glass, "M-72 0Q-95 0-95-25V-380C-95-470-30-470-30-540V-660H30V-540C30-470 95-470 95-380V-25Q95 0 72 0z", 45, label(-320, 210))
+		c.solid(glass, "M-72 0Q-95 0-95-25V-380C-95-470-30-470-30-540V-660H30V-540C30-470 95-470 95-380V-25Q95 0 72 0z", 45, c.label(glass, -320, 210))
 		c.rect(c.ink(kind+1), -34, -672, 68, 105, 6)
 	case 1:
 		c.faint(0.65, func() {
@@ -99,10 +105,13 @@ func bottle(c *canvas, kind int) {
 		c.solid(glass, "M-101-365C-104-270-60-222 0-218C60-222 104-270 101-365z", 40, nil)
 	case 2:
 		c.rect(c.ink(kind+1), -45, -500, 90, 110, 10)
-		c.solid(glass, "M-110 0Q-140 0-140-30V-310Q-140-390-35-400H35Q140-390 140-310V-30Q140 0 110 0z", 70, label(-270, 190))
+		c.solid(glass, "M-110 0Q-140 0-140-30V-310Q-140-390-35-400H35Q140-390 140-310V-30Q140 0 110 0z", 70, c.label(glass, -270, 190))
 	default:
-		c.solid(glass, "M-130 0Q-160 0-160-30V-210H160V-30Q160 0 130 0z", 85, label(-175, 135))
-		c.rect(c.ink(kind+1), -168, -275, 336, 70, 12)
+		c.line(c.light, 28, "M110-320H170Q195-320 195-290V-150Q195-115 110-110")
+		c.solid(c.natural(0xe5a230), "M-105 0Q-120 0-120-15V-390H120V-15Q120 0 105 0z", 65, func() {
+			c.line(c.natural(0xf6cd72), 14, "M-65-300V-60M0-300V-60M65-300V-60")
+		})
+		c.path(c.light, "M-125-350C-175-410-110-470-65-440C-40-500 40-495 60-445C120-475 175-400 125-350z")
 	}
 }
 
@@ -160,12 +169,13 @@ func bake(c *canvas, kind int) {
 		}
 		c.solid(c.ink(kind), "M-110 0L-145-260H145L110 0z", 60, func() { c.line(c.lighter(c.ink(kind)), 8, "M-150-195H150M-150-130H150M-150-65H150") })
 	case 2:
-		for _, angle := range []float64{-72, 72, -38, 38, 0} {
-			size := 1 - math.Abs(angle)/170
-			x, y := polar(150, angle)
-			c.at(x*1.25, y*0.5-32, size, angle*0.7, func() {
-				c.ellipse(c.darker(crust), 0, 0, 84, 112)
-				c.ellipse(crust.Mix(crumb, size*0.3), 0, -4, 77, 104)
+		for _, angle := range []float64{-88, 88, -62, 62, -32, 32, 0} {
+			size := 1 - math.Abs(angle)/150
+			x, y := polar(205, angle)
+			c.at(x, y-42, size, angle, func() {
+				c.path(c.darker(crust), "M-58 95Q0 118 58 95L88-85Q0-135-88-85z")
+				c.path(crust.Mix(crumb, size*0.28), "M-50 90Q0 110 50 90L79-82Q0-126-79-82z")
+				c.line(crumb, 9, "M-38-76Q0-92 38-76")
 			})
 		}
 	default:
