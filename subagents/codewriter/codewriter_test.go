@@ -174,7 +174,8 @@ func TestAttachmentsAreSeenAndOnlyUsedOnesPublished(t *testing.T) {
 func TestOnlyPhotosThatAreShownAreTracked(t *testing.T) {
 	server := unsplashtest.Start(t)
 	client, query := unsplash.New(server.Options()), unsplash.Query{Query: "tea"}
-	found, err := client.Search(t.Context(), query)
+	// A second stand-in shows what the first is going to answer.
+	found, err := unsplash.New(unsplashtest.Start(t).Options()).Search(t.Context(), query)
 	require.NoError(t, err)
 	photo := found.Photos[1]
 

@@ -83,9 +83,9 @@ func TestInsForgeClient(t *testing.T) {
 	pool, _ := appstest.Pool(t)
 	tree, err := starter.NewApp(spec.Brief{}, spec.FeatureInsForge, spec.FeatureDatabase)
 	require.NoError(t, err)
-	tree["requests.cts"] = insforgeRequests
+	tree["requests.cjs"] = insforgeRequests
 	result, failure, err := pool.App("insforge").Exec(t.Context(), tree, sandbox.Command{
-		Args: []string{"node", "--conditions=react-server", "--require=tsx/cjs", "requests.cts"},
+		Args: []string{"node", "--conditions=react-server", "--require=tsx/cjs", "requests.cjs"},
 	})
 	require.NoError(t, err)
 	require.Nil(t, failure)
@@ -99,5 +99,5 @@ InsForge answered 404 for gone: no such table
 `, result.Stdout, result.Stderr)
 }
 
-//go:embed testdata/insforge-requests.cts
+//go:embed testdata/insforge-requests.cjs
 var insforgeRequests []byte
