@@ -4,6 +4,7 @@ package secrets
 import (
 	"cmp"
 	"context"
+	"iter"
 	"regexp"
 	"slices"
 	"strings"
@@ -12,7 +13,6 @@ import (
 	"github.com/spf13/viper"
 	"github.com/zricethezav/gitleaks/v8/config"
 	"github.com/zricethezav/gitleaks/v8/detect"
-	"github.com/zricethezav/gitleaks/v8/report"
 )
 
 // Match is one secret in a text.
@@ -39,76 +39,74 @@ var extraRules = []struct{ id, keyword, pattern string }{
 	{"bearer-token", "bearer ", `Bearer ([\w.~+/-]{8,}\d[\w.~+/-]{12,})`},
 }
 
-type detectors struct{ formats, generic *detect.Detector }
-
-// load builds the detectors from the rules inside gitleaks. No file of the app's can configure them,
+// detector is built from the rules inside gitleaks. No file of the app's can configure it,
 // and a viper of our own leaves the global one alone.
-var load = sync.OnceValue(func() detectors {
+var detector = sync.OnceValue(func() *detect.Detector {
 	reader := viper.New()
 	reader.SetConfigType("toml")
 	var raw config.ViperConfig
 	if err := cmp.Or(reader.ReadConfig(strings.NewReader(config.DefaultConfig)), reader.Unmarshal(&raw)); err != nil {
 		panic(err) // the rules are compiled in
 	}
-	formats, err := raw.Translate()
+	rules, err := raw.Translate()
 	if err != nil {
 		panic(err)
 	}
 	for _, extra := range extraRules {
-		formats.Rules[extra.id] = config.Rule{RuleID: extra.id, Regex: regexp.MustCompile(extra.pattern), Keywords: []string{extra.keyword}}
-		formats.Keywords[extra.keyword] = struct{}{}
+		rules.Rules[extra.id] = config.Rule{RuleID: extra.id, Regex: regexp.MustCompile(extra.pattern), Keywords: []string{extra.keyword}}
+		rules.Keywords[extra.keyword] = struct{}{}
 	}
-	generic := config.Config{
-		Rules:      map[string]config.Rule{genericRule: formats.Rules[genericRule]},
-		Keywords:   map[string]struct{}{},
-		Allowlists: formats.Allowlists,
-	}
-	for _, keyword := range formats.Rules[genericRule].Keywords {
-		generic.Keywords[keyword] = struct{}{}
-	}
-	delete(formats.Rules, genericRule)
-	both := detectors{detect.NewDetector(formats), detect.NewDetector(generic)}
-	both.formats.IgnoreGitleaksAllow, both.generic.IgnoreGitleaksAllow = true, true
-	return both
+	made := detect.NewDetector(rules)
+	made.IgnoreGitleaksAllow = true
+	return made
 })
 
-// Find lists the secrets in text. Placeholders and keys that are meant to be published are left out.
+// Find lists the secrets in text, by line. Placeholders and keys that are meant to be published are left out.
 func Find(ctx context.Context, text string) []Match {
 	var matches []Match
-	seen := map[Match]bool{}
-	add := func(kind, value, around string, line int) {
-		place := Match{Value: value, Line: line}
-		if !seen[place] && !isHarmless(kind, value, around, text) {
-			seen[place] = true
-			matches = append(matches, Match{kind, value, line})
+	for firstLine, excerpt := range excerpts(text) {
+		// No path is given, since gitleaks skips files by name.
+		for _, found := range detector().DetectContext(ctx, detect.Fragment{Raw: excerpt}) { //nolint:staticcheck // v8 takes no other type
+			if !isHarmless(found.RuleID, found.Secret, found.Match, text) {
+				before, _, _ := strings.Cut(found.Match, found.Secret)
+				matches = append(matches, Match{found.RuleID, found.Secret, firstLine + found.StartLine + strings.Count(before, "\n")})
+			}
 		}
 	}
-	// No path is given, since gitleaks skips files by name.
-	found := load().formats.DetectContext(ctx, detect.Fragment{Raw: text}) //nolint:staticcheck // v8 takes no other type
-	slices.SortStableFunc(found, func(a, b report.Finding) int { return cmp.Compare(a.RuleID, b.RuleID) })
-	for _, finding := range found {
-		add(finding.RuleID, finding.Secret, finding.Match, finding.StartLine+1)
-	}
-	// The generic rule is slow and its keywords are in most files, so it sees only lines that could match.
-	number := 0
-	for line := range strings.Lines(text) {
-		number++
-		if !hasRandomWord(line) {
-			continue
-		}
-		for _, finding := range load().generic.DetectContext(ctx, detect.Fragment{Raw: line}) { //nolint:staticcheck // as above
-			add(genericRule, finding.Secret, finding.Match, number)
-		}
-	}
-	slices.SortStableFunc(matches, func(a, b Match) int { return a.Line - b.Line })
-	return matches
+	slices.SortFunc(matches, func(a, b Match) int {
+		return cmp.Or(a.Line-b.Line, cmp.Compare(a.Value, b.Value), cmp.Compare(a.Kind, b.Kind))
+	})
+	return slices.CompactFunc(matches, func(a, b Match) bool { return a.Line == b.Line && a.Value == b.Value })
 }
 
-// hasRandomWord reports whether line has a word with a digit that is long enough for the generic rule.
-func hasRandomWord(line string) bool {
-	const shortest = 10
-	for word := range strings.FieldsFuncSeq(line, func(r rune) bool { return strings.ContainsRune(" \t\r\n\"'`,;:(){}[]<>", r) }) {
-		if len(word) >= shortest && strings.ContainsAny(word, "0123456789") {
+// excerpts yields the lines that could hold a secret, each with the line before, which may name it.
+// The rules are slow, and words that wake them, such as "key", are in most files.
+func excerpts(text string) iter.Seq2[int, string] {
+	return func(yield func(int, string) bool) {
+		if strings.Contains(text, "-----BEGIN") {
+			yield(1, text)
+			return
+		}
+		lines := strings.Split(text, "\n")
+		for i := 0; i < len(lines); i++ {
+			if !couldHoldSecret(lines[i]) {
+				continue
+			}
+			first := max(0, i-1)
+			for i+1 < len(lines) && couldHoldSecret(lines[i+1]) {
+				i++
+			}
+			if !yield(first+1, strings.Join(lines[first:i+1], "\n")+"\n") {
+				return
+			}
+		}
+	}
+}
+
+func couldHoldSecret(line string) bool {
+	const shortestWithDigit, shortestWithout = 10, 20
+	for word := range strings.FieldsFuncSeq(line, func(r rune) bool { return r <= ' ' || strings.ContainsRune("\"'`,;:(){}[]<>", r) }) {
+		if len(word) >= shortestWithout || len(word) >= shortestWithDigit && strings.ContainsAny(word, "0123456789@") {
 			return true
 		}
 	}

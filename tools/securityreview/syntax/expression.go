@@ -131,6 +131,9 @@ func (l *lowering) spreadIf(spread bool, node *Node) *Node {
 
 func (l *lowering) call(kind Kind, callee js.IExpr, arguments *js.Args) *Node {
 	kids := []*Node{l.expression(callee)}
+	if wrapped := kids[0]; wrapped.Kind == Block && len(wrapped.Kids) == 2 && wrapped.Kids[0].Kind == Constant {
+		kids[0] = wrapped.Kids[1] // (0, f)()
+	}
 	if arguments != nil {
 		for _, argument := range arguments.List {
 			kids = append(kids, l.spreadIf(argument.Rest, l.expression(argument.Value)))

@@ -23,6 +23,9 @@ var loaders = map[string]api.Loader{
 	".ts": api.LoaderTS, ".mts": api.LoaderTS, ".cts": api.LoaderTS, ".tsx": api.LoaderTSX,
 }
 
+// Comments must not steer the compiler: @jsx would hide every element from the rules, and a source map would move the lines.
+var pragmas = strings.NewReplacer("@jsx", "@JSX", "sourceMappingURL", "sourceMappingUrl")
+
 // Link names an export of another module. Name is "*" for the module as a whole.
 type Link struct{ From, Name string }
 
@@ -64,8 +67,7 @@ func Parse(name string, source []byte) (*File, *Error) {
 	if !known {
 		loader = api.LoaderJSX
 	}
-	// A @jsx comment would rename the factory, and so hide every element from the rules.
-	result := api.Transform(strings.ReplaceAll(string(source), "@jsx", "@JSX"), api.TransformOptions{
+	result := api.Transform(pragmas.Replace(string(source)), api.TransformOptions{
 		Loader: loader, Target: api.ES2022, Platform: api.PlatformNeutral,
 		JSXFactory: JSXFactory, JSXFragment: JSXFactory, JSXSideEffects: true,
 		Sourcemap: api.SourceMapExternal, SourcesContent: api.SourcesContentExclude,

@@ -25,10 +25,11 @@ type Model struct {
 
 type analysis struct {
 	state
-	ctx     context.Context
-	project syntax.Project
-	modules map[*syntax.File]*module
-	serial  int
+	ctx          context.Context
+	project      syntax.Project
+	modules      map[*syntax.File]*module
+	serial       int
+	work, budget int // in nodes
 
 	entry   *entry
 	frame   *frame
@@ -41,6 +42,10 @@ type analysis struct {
 	tables   map[string][]string
 	gate     gate
 	entries  []*entry
+
+	states     states
+	restless   bool     // a state gained a risk in this pass
+	procedures []*value // tRPC handlers
 
 	reports map[reportKey]*report
 }
@@ -60,13 +65,26 @@ type report struct {
 
 // Analyse reviews the project's code. It stops early, with part of the hits, if ctx ends.
 func Analyse(ctx context.Context, project syntax.Project, model Model) []rule.Hit {
+	known := states{}
+	for pass := 1; ; pass++ {
+		if a := analyse(ctx, project, model, known); !a.restless || pass == maxPasses {
+			return a.hits()
+		}
+	}
+}
+
+func analyse(ctx context.Context, project syntax.Project, model Model, known states) *analysis {
 	a := &analysis{
-		ctx: ctx, project: project, accounts: model.Accounts, entry: &entry{}, frame: &frame{},
+		ctx: ctx, states: known, project: project, accounts: model.Accounts, entry: &entry{}, frame: &frame{},
 		modules: map[*syntax.File]*module{}, tables: map[string][]string{}, reports: map[reportKey]*report{},
 		ran: map[*syntax.Node]bool{}, called: map[*syntax.Node]bool{}, runs: map[runKey]*runRecord{},
 	}
 	for name, columns := range model.Tables {
 		a.defineTable(name, columns)
+	}
+	a.budget = freeWork
+	for _, file := range project {
+		a.budget += workPerNode * file.Body.Size
 	}
 	var modules []*module
 	for _, path := range slices.Sorted(maps.Keys(project)) {
@@ -77,6 +95,9 @@ func Analyse(ctx context.Context, project syntax.Project, model Model) []rule.Hi
 	for _, m := range modules {
 		a.enterExports(m)
 	}
+	for _, handler := range a.procedures {
+		a.enter(entryAction, handler.closures[0].module, "A procedure", handler)
+	}
 	for i := 0; i < len(a.pending); i++ {
 		if c := a.pending[i]; !a.ran[c.node] {
 			a.enterUncalled(c)
@@ -85,7 +106,7 @@ func Analyse(ctx context.Context, project syntax.Project, model Model) []rule.Hi
 	for _, e := range a.entries {
 		a.checkOwnership(e)
 	}
-	return a.hits()
+	return a
 }
 
 // IsTest reports whether a file is a test, whose code is reviewed only if the app imports it.

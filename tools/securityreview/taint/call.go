@@ -13,6 +13,9 @@ const (
 	// A function is stepped into again with arguments of the same risks until it has cost this many nodes.
 	nodesPerFunction = 12_000
 	minRuns          = 3
+	// Once the whole has cost this much, a function is stepped into again only with request input of new risks.
+	freeWork    = 200_000
+	workPerNode = 3
 )
 
 // frame is one run of a function.
@@ -25,6 +28,7 @@ type frame struct {
 	depth  int
 	client bool
 
+	given  facts  // what held when it was called
 	result *value // nil until it returns
 	facts  facts  // what holds at every return
 }
@@ -56,7 +60,7 @@ func (c *call) holder() string {
 func (a *analysis) evalCall(node *syntax.Node) *value {
 	target := node.Kids[0]
 	if target.Kind == syntax.Ident && target.Text == syntax.JSXFactory && len(node.Kids) > 2 {
-		return a.element(node)
+		return a.element(node, a.evalAll(node.Kids[1:]))
 	}
 	c := &call{node: node, name: target.Name()}
 	if target.Kind == syntax.Member {
@@ -87,7 +91,7 @@ func (a *analysis) dispatch(c *call) *value {
 		}
 		return c.callee
 	}
-	if len(c.callee.closures) > 0 && c.callee.api == "" {
+	if len(c.callee.closures) > 0 && c.callee.api == "" || c.callee.sets != nil {
 		return a.invoke(c.callee, c.receiver, c.args...)
 	}
 	a.checkCall(c)
@@ -103,6 +107,9 @@ func (a *analysis) dispatch(c *call) *value {
 
 // invoke calls each of the app's functions that callee may be.
 func (a *analysis) invoke(callee, this *value, args ...*value) *value {
+	if callee.sets != nil && len(args) > 0 {
+		return a.setState(callee.sets, args[0])
+	}
 	switch len(callee.closures) {
 	case 0:
 		return mix(args...).data() // such as list.map(String)
@@ -137,21 +144,19 @@ func (a *analysis) step(c *closure, this *value, args []*value) *value {
 		}
 	}
 	a.called[c.node] = true
-	key := runKey{node: c.node, client: a.frame.client}
+	key, allowed := runKey{node: c.node, client: a.frame.client}, max(minRuns, nodesPerFunction/c.node.Size)
 	for i, arg := range args {
-		for _, m := range a.facts.settle(arg.flat(), 0).marks {
-			if m.input {
-				key.risks[i%4] |= uint32(m.risks) << 16
-			}
-			key.risks[i%4] |= uint32(m.risks)
-		}
+		key.risks[i%len(key.risks)] |= a.facts.risksOf(arg, 2)
+	}
+	if a.work > a.budget {
+		key.risks, allowed = [4]uint32{key.risks[0] | key.risks[1] | key.risks[2] | key.risks[3]}, 1
 	}
 	record := a.runs[key]
 	if record == nil {
 		record = &runRecord{result: trusted}
 		a.runs[key] = record
 	}
-	if record.count++; record.count > max(minRuns, nodesPerFunction/c.node.Size) {
+	if record.count++; record.count > allowed {
 		return record.result
 	}
 	record.result = a.run(c, this, args)
@@ -165,10 +170,11 @@ func (a *analysis) run(c *closure, this *value, args []*value) *value {
 		return trusted
 	}
 	a.ran[c.node] = true
+	a.work += c.node.Size
 	caller, before := a.frame, a.ending
 	f := &frame{
 		module: c.module, scope: newScope(c.scope), this: either(this, caller.this), node: c.node,
-		caller: caller, depth: caller.depth + 1, client: caller.client || c.module.client,
+		given: a.facts, caller: caller, depth: caller.depth + 1, client: (caller.client || c.client) && !c.isAction(),
 	}
 	a.frame, a.ending = f, continues
 	for i, parameter := range c.node.Kids[0].Kids {
@@ -210,6 +216,12 @@ func (a *analysis) foreignCall(c *call) *value {
 	if trust := a.trustByName(c); trust != nil {
 		return trust
 	}
+	if c.name == "register" && c.arg(0).exact {
+		return props(map[string]*value{"name": c.arg(0)}) // react-hook-form's attributes for a control
+	}
+	if root := rootName(c.node); (c.name == "query" || c.name == "mutation") && strings.HasSuffix(root, "rocedure") && len(c.arg(0).closures) > 0 {
+		a.procedures = append(a.procedures, &value{closures: c.arg(0).closures, api: root})
+	}
 	result := a.unknown()
 	result.api = c.name + "()"
 	if c.callee.api != "" && len(c.callee.api) < maxAPIBytes {
@@ -222,6 +234,7 @@ func (a *analysis) foreignCall(c *call) *value {
 		result.api = adminClient + result.api
 	}
 	for _, arg := range c.args {
+		a.release(arg, 1)
 		if len(arg.closures) > 0 && arg.api == "" {
 			// The result may be a wrapped handler, which is entered when it is exported.
 			result.closures = append(result.closures, arg.closures...)
@@ -231,4 +244,11 @@ func (a *analysis) foreignCall(c *call) *value {
 		}
 	}
 	return result
+}
+
+func rootName(node *syntax.Node) string {
+	for node.Kind == syntax.Call || node.Kind == syntax.Member {
+		node = node.Kids[0]
+	}
+	return node.Text
 }

@@ -64,7 +64,7 @@ func (a *analysis) noteHeader(seen *cors, node *syntax.Node, name string, v *val
 }
 
 func (a *analysis) checkCORS(seen *cors) {
-	if seen.credentials && seen.open.node != nil {
+	if seen.open.node != nil && (seen.credentials || seen.cause.input && a.modules[seen.open.file].credentials) {
 		a.report(rule.CORS, seen.open, seen.cause, "Every origin is allowed together with credentials, so any site can act as a signed-in visitor.")
 	}
 }
@@ -76,7 +76,11 @@ func (a *analysis) settleCORS(seen *cors) {
 		return
 	}
 	all := &a.entry.cors
-	all.credentials = all.credentials || seen.credentials && a.frame.node != nil
+	if a.frame.node == nil {
+		a.frame.module.credentials = a.frame.module.credentials || seen.credentials
+	} else {
+		all.credentials = all.credentials || seen.credentials
+	}
 	if seen.open.node != nil {
 		all.open, all.cause = seen.open, seen.cause
 	}

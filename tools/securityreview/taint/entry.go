@@ -35,6 +35,7 @@ type entry struct {
 	queries   []*query
 
 	cors      cors
+	sendsHTML bool // the response was declared to be HTML
 	prevented bool // preventDefault was called
 }
 

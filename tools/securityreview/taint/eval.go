@@ -114,7 +114,7 @@ func (a *analysis) read(node *syntax.Node, v *value) *value {
 }
 
 func (a *analysis) function(node *syntax.Node) *value {
-	c := &closure{node: node, module: a.frame.module, scope: a.frame.scope}
+	c := &closure{node: node, module: a.frame.module, scope: a.frame.scope, client: a.frame.client}
 	if !a.ran[node] {
 		a.pending = append(a.pending, c)
 	}
@@ -140,6 +140,9 @@ func (a *analysis) object(node *syntax.Node) *value {
 		if kid.Kind == syntax.Spread {
 			from := a.eval(kid.Kids[0])
 			made.absorb(from)
+			for key, field := range made.object.fields {
+				made.object.fields[key] = union(field, from.holds(key))
+			}
 			if from.object != nil {
 				maps.Copy(made.object.fields, from.object.fields)
 				made.object.add(from.object.rest)

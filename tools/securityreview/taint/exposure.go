@@ -43,6 +43,7 @@ var (
 	// Files that hold made-up accounts or words for people to read.
 	sampleFile   = regexp.MustCompile(`(?i)(^|[/._-])(seeds?|fixtures?|mocks?|tests?|e2e|stories|i18n|locales?)([/._-]|$)`)
 	notSecret    = regexp.MustCompile(`[\s/()]|^[#.]|^[a-z]+-[a-z]+-\d+$`)
+	keyName      = regexp.MustCompile(`(?i)(secret|key)$`)
 	signingCalls = setOf("jsonwebtoken.sign jsonwebtoken.verify crypto.createHmac")
 )
 
@@ -52,6 +53,11 @@ func (a *analysis) refuseLiteral(node *syntax.Node, text, issue string) {
 
 // checkCredential refuses a password that is written out, which is too short or too plain for a pattern to find.
 func (a *analysis) checkCredential(name, written *syntax.Node) {
+	if written.Kind == syntax.Call && written.Name() == "encode" && len(written.Kids) == 2 && keyName.MatchString(name.Text) {
+		if key := written.Kids[1]; key.Kind == syntax.String && key.Text != "" && !sampleFile.MatchString(a.frame.module.file.Path) {
+			a.refuseLiteral(key, key.Text, "The signing key is in the code.")
+		}
+	}
 	text := written.Text
 	if written.Kind != syntax.String || len(text) < minCredentialBytes || len(text) > maxPathBytes || name.Text == "" {
 		return

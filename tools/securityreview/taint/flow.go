@@ -77,7 +77,7 @@ func (a *analysis) branch(sides ...side) *value {
 		a.state = state{facts: start.facts.and(s.given)}
 		if s.run != nil {
 			if v := s.run(); v != nil && a.ending != exited {
-				result = union(result, a.leaving(v))
+				result = union(result, a.leaving(v, start.facts))
 			}
 		}
 		finished := end{state: a.state}
@@ -112,7 +112,7 @@ func (a *analysis) branch(sides ...side) *value {
 		var after *value
 		for _, e := range ends {
 			if e.ending != exited || ending == exited {
-				after = union(after, e.facts.settle(either(e.writes[at], old), 2))
+				after = union(after, e.facts.since(start.facts).settle(either(e.writes[at], old), 2))
 			}
 		}
 		a.journal = append(a.journal, write{at, old})
@@ -121,20 +121,26 @@ func (a *analysis) branch(sides ...side) *value {
 	return either(result, trusted)
 }
 
-// leaving packs the facts of this side into a value that is about to leave it.
-func (a *analysis) leaving(v *value) *value {
-	if len(a.facts) == 0 {
+// leaving packs the facts gained since start into a value that is about to leave the code where they hold.
+func (a *analysis) leaving(v *value, start facts) *value {
+	gained := a.facts.since(start)
+	if len(gained) == 0 {
 		return v
 	}
-	return a.facts.settle(v, 2).with(func(c *value) { c.yes, c.no = a.facts.and(v.yes), a.facts.and(v.no) })
+	return gained.settle(v, 2).with(func(c *value) { c.yes, c.no = gained.and(v.yes), gained.and(v.no) })
 }
 
 func (a *analysis) running(node *syntax.Node) func() *value {
 	return func() *value { return a.eval(node) }
 }
 
-// whenFalsy adds that text which is empty does no harm.
-func whenFalsy(v *value) facts { return v.no.and(ruleOut(v, riskAny)) }
+// whenFalsy adds that input which is empty does no harm.
+func whenFalsy(v *value) facts {
+	if !v.hasInput() {
+		return v.no
+	}
+	return v.no.and(ruleOut(v, riskAny))
+}
 
 func (a *analysis) block(node *syntax.Node) *value {
 	for _, statement := range node.Kids {
@@ -223,7 +229,7 @@ func (a *analysis) returns(v *value) {
 	if a.ending != exited {
 		f := a.frame
 		f.facts = outcome(f.facts, f.result != nil, a.facts, true)
-		f.result = union(f.result, a.leaving(v))
+		f.result = union(f.result, a.leaving(v, f.given))
 	}
 	a.ending = exited
 }

@@ -1,6 +1,7 @@
 package taint
 
 import (
+	"maps"
 	"strings"
 
 	"github.com/eveable/eveable/tools/securityreview/rule"
@@ -8,11 +9,12 @@ import (
 )
 
 // element evaluates JSX. The result holds only what an enclosing form needs to know, since React escapes the rest.
-func (a *analysis) element(node *syntax.Node) *value {
-	kind, attributes := a.eval(node.Kids[1]), a.eval(node.Kids[2])
-	children := a.evalAll(node.Kids[3:])
-	if attributes.object == nil {
-		attributes = newObject()
+func (a *analysis) element(node *syntax.Node, parts []*value) *value {
+	kind, children := parts[0], parts[2:]
+	attributes := parts[1].data()
+	attributes.object = &object{fields: map[string]*value{}}
+	if parts[1].object != nil {
+		maps.Copy(attributes.object.fields, parts[1].object.fields)
 	}
 	switch len(children) {
 	case 0:
@@ -39,6 +41,7 @@ func (a *analysis) element(node *syntax.Node) *value {
 			a.refuseSecret(node, attributes, "is written into the page")
 		}
 	}
+	a.release(attributes, 2)
 	a.checkMarkup(node, tag, attributes)
 	if render := attributes.get("render"); render != nil && len(render.closures) > 0 {
 		made.field = either(made.field, personalField(attributes)) // a form library's field
@@ -58,7 +61,7 @@ func (a *analysis) element(node *syntax.Node) *value {
 func (a *analysis) checkMarkup(node *syntax.Node, tag string, attributes *value) {
 	at := func(name string) *syntax.Node {
 		for _, attribute := range node.Kids[2].Kids {
-			if attribute.Kids[0].Text == name {
+			if attribute.Kind == syntax.Property && attribute.Kids[0].Text == name {
 				return attribute
 			}
 		}
@@ -73,6 +76,9 @@ func (a *analysis) checkMarkup(node *syntax.Node, tag string, attributes *value)
 			a.refuseHTML(at("dangerouslySetInnerHTML"), html)
 		}
 	}
+	if plugins := attributes.get("rehypePlugins"); plugins != nil && uses(plugins, "rehype-raw") && !uses(plugins, "rehype-sanitize") {
+		a.refuseHTML(node, attributes.get("children"))
+	}
 	if tag == "iframe" {
 		if sandbox := attributes.get("sandbox"); sandbox == nil || strings.Contains(sandbox.text, "allow-scripts") && strings.Contains(sandbox.text, "allow-same-origin") {
 			a.refuseHTML(at("srcDoc"), attributes.get("srcDoc"))
@@ -84,6 +90,19 @@ func (a *analysis) checkMarkup(node *syntax.Node, tag string, attributes *value)
 			a.refuseInput(rule.HTMLInjection, node, attributes.get("children"), riskHTML, "%s is written into a script.")
 		}
 	}
+}
+
+// uses reports whether a list of plugins has one, alone or as [plugin, options].
+func uses(plugins *value, name string) bool {
+	if plugins.object == nil {
+		return false
+	}
+	for _, plugin := range plugins.object.fields {
+		if either(plugin.get("0"), plugin).api == name {
+			return true
+		}
+	}
+	return false
 }
 
 func personalField(attributes *value) string {

@@ -84,7 +84,12 @@ func converted(api string, v *value) *value {
 	if v.shape == shapeOwnURL || strings.HasPrefix(v.text, "?") && api == "URLSearchParams" {
 		return reopened(v.data())
 	}
-	return v.data()
+	return v.data().mapMarks(func(m mark) mark {
+		if strings.HasPrefix(api, "decode") && strings.HasSuffix(m.path, ".replace") && m.risks&riskCode != 0 {
+			m.risks |= riskHTML | riskPath // what was taken out can come back from its encoded form
+		}
+		return m
+	})
 }
 
 var markdown = regexp.MustCompile(`^(gray-matter|markdown-it|remark|unified)\b`)
@@ -160,13 +165,11 @@ func (a *analysis) platformCall(c *call) *value {
 	case "react.useMemo":
 		return a.callBack(first)
 	case "react.useState":
-		if len(first.closures) > 0 {
-			first = a.callBack(first)
+		return a.useState(c)
+	case "react.createElement", "react/jsx-runtime.jsx", "react/jsx-runtime.jsxs":
+		if len(c.args) > 1 && len(c.node.Kids) > 2 {
+			return a.element(c.node, c.args)
 		}
-		state := newObject()
-		state.object.set("0", union(first, a.unknown()))
-		state.object.set("1", trusted)
-		return state
 	}
 	return nil
 }

@@ -9,7 +9,7 @@ var (
 	// After these the value is still the same text, so a check on either holds for both.
 	keepers = setOf(`trim trimStart trimEnd toLowerCase toUpperCase toLocaleLowerCase normalize valueOf clone toString toJSON
 		sort toSorted reverse toReversed flat values finally`)
-	cutters = setOf(`slice substring substr charAt split padStart padEnd repeat`)
+	cutters = setOf(`slice substring substr split padStart padEnd repeat`)
 	pickers = setOf(`at pop shift`)
 	readers = setOf(`json text formData arrayBuffer blob bytes`)
 	digits  = setOf(`toFixed toISOString toLocaleDateString toLocaleTimeString toDateString getTime getFullYear charCodeAt
@@ -33,6 +33,8 @@ func (a *analysis) builtinMethod(c *call) *value {
 		return self.with(func(v *value) { v.api = "" })
 	case cutters[name]:
 		return cut(c)
+	case name == "charAt":
+		return a.index(self, c.arg(0))
 	case pickers[name]:
 		return self.element()
 	case digits[name]:
@@ -64,12 +66,8 @@ func cut(c *call) *value {
 	switch {
 	case self.shape == shapeOwnURL || strings.HasPrefix(self.text, "?"):
 		return reopened(piece)
-	case c.name == "split" && (c.arg(0).is("/") || c.arg(0).is(".")):
-		return piece.with(func(v *value) {
-			v.object = &object{rest: piece.part("*").without(riskPath), fields: map[string]*value{}}
-			v.marks = nil
-			v.text = c.arg(0).text
-		})
+	case c.name == "split" && c.arg(0).exact:
+		return listOf(replaced(piece.part("*"), c.arg(0), literal(""), true)) // no piece holds the separator
 	}
 	return piece
 }
@@ -149,10 +147,8 @@ func (a *analysis) collectionMethod(c *call) *value {
 	switch c.name {
 	case "includes", "has", "hasOwnProperty", "indexOf":
 		found := a.contains(self, first)
-		if self.object == nil && first.exact {
-			found = test(nil, ruleOut(self, lacking[first.text]))
-		} else if first.exact && self.text != "" && first.text == ".." {
-			found = test(nil, ruleOut(self.element(), riskPath))
+		if first.exact {
+			found = test(nil, ruleOut(self.flat(), lacking[first.text]))
 		}
 		if c.name == indexOf {
 			return found.with(func(v *value) { v.api = indexOf })
@@ -178,7 +174,16 @@ func (a *analysis) collectionMethod(c *call) *value {
 		return a.concat(c.node, append([]*value{self}, c.args...)...)
 	case "push", "unshift", "add", "set", "fill":
 		if self.object != nil && len(c.args) > 0 {
-			self.object.add(c.args[len(c.args)-1])
+			if c.name == "set" {
+				self.object.add(c.args[len(c.args)-1])
+				return self
+			}
+			for _, arg := range c.args {
+				self.object.add(a.facts.settle(arg, 1))
+			}
+			if c.name == "push" || c.name == "unshift" {
+				return trusted // the new length
+			}
 			return self
 		}
 	}
@@ -188,18 +193,19 @@ func (a *analysis) collectionMethod(c *call) *value {
 func (a *analysis) join(c *call) *value {
 	list := c.receiver
 	joined := list.flat().data()
-	if list.object != nil && list.text != "" && c.arg(0).is(list.text) {
-		// The pieces of a split have their separator back.
+	if separator := c.arg(0).text; list.object != nil && separator != "" {
+		// Pieces of a split can get their separator back, and with it the harms that need it.
+		returning := harmlessWithout(func(r rune) bool { return strings.ContainsRune(separator, r) })
 		joined = joined.mapMarks(func(m mark) mark {
-			if m.risks&riskSQL != 0 {
-				m.risks |= riskPath
+			if strings.HasSuffix(m.path, ".split.*") && m.risks&riskSQL != 0 {
+				m.risks |= returning
 			}
 			return m
 		})
 	}
 	joined.shape, joined.text = shapeText, hole
 	if first := list.get("0"); first != nil && first.shape == shapeText {
-		joined.text = strings.TrimSpace(list.flat().text)[len("0 "):] + hole
+		joined.text = first.text + hole + list.flat().text
 		if fixesHost(first.text + c.arg(0).text) {
 			joined = joined.without(riskURL)
 			joined.absorb(first)

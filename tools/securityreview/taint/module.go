@@ -9,12 +9,14 @@ import (
 )
 
 type module struct {
-	file     *syntax.File
-	scope    *scope
-	client   bool   // "use client"
-	actions  bool   // "use server"
-	commonJS *value // the "module" object
-	whole    *value // the namespace, once asked for
+	file    *syntax.File
+	scope   *scope
+	client  bool // "use client"
+	actions bool // "use server"
+	// credentials is set if the top level has headers that allow credentials and name no origin.
+	credentials bool
+	commonJS    *value // the "module" object
+	whole       *value // the namespace, once asked for
 }
 
 // load runs a file's top level, once.

@@ -105,20 +105,23 @@ func (a *analysis) equal(left, right *value) *value {
 		return trusted
 	case left.api == indexOf && right.is("-1"):
 		return test(left.no, left.yes)
+	case right.is("/") && len(left.marks) == 1 && strings.HasSuffix(left.marks[0].path, ".0"):
+		return test(facts{{strings.TrimSuffix(left.marks[0].path, ".0"), riskAbsolute}}, nil)
+	case right.is("/") && len(left.marks) == 1 && strings.HasSuffix(left.marks[0].path, ".1"):
+		return test(nil, facts{{strings.TrimSuffix(left.marks[0].path, ".1"), riskDoubleSlash}})
 	case right == undefined || right.is("false"):
 		return test(whenFalsy(left), left.yes)
 	case right.is("true") && len(left.marks) == 0:
 		return test(left.yes, left.no)
 	}
 	// Text that equals something which the requester did not choose is no longer the requester's choice.
-	var same facts
-	if !right.isRisky(riskFetch | riskRedirect) {
-		same = pinned(left)
+	switch {
+	case len(right.marks) == 0 || left.hasInput() && !right.isRisky(riskURL):
+		return test(pinned(left), nil)
+	case len(left.marks) == 0 || right.hasInput() && !left.isRisky(riskURL):
+		return test(pinned(right), nil)
 	}
-	if !left.isRisky(riskFetch | riskRedirect) {
-		same = same.and(pinned(right))
-	}
-	return test(same, nil)
+	return trusted
 }
 
 // pinned is what holds of v once it is known to be one of a fixed set.

@@ -46,16 +46,17 @@ var (
 		}
 		return all
 	}()
-	filters     = setOf("where andWhere whereIn eq in match filter innerJoin leftJoin")
-	runners     = setOf("get all run bind execute")
-	sqlVerb     = regexp.MustCompile(`(?is)^[\s(]*(?:(select)\b.*?\bfrom|(insert)\b.*?\binto|(update)|(delete)\s+from)\s+(?:["\x60]?\w+["\x60]?\.)?["\x60]?(\w+)`)
-	sqlWhere    = regexp.MustCompile(`(?is)\bwhere\b.*`)
-	tableMaker  = regexp.MustCompile(`^(pg|sqlite|mysql|create)Table$`)
-	clientName  = regexp.MustCompile(`(?i)^(db|database|prisma|tx|trx|client|query|get(Db|Prisma|Database))$`)
-	postgREST   = regexp.MustCompile(`(?i)admin|service|insforge`)
-	createTable = regexp.MustCompile(`(?is)create\s+table\s+(?:if\s+not\s+exists\s+)?(?:"?\w+"?\.)?["\x60]?(\w+)["\x60]?\s*\(([^;]*)`)
-	prismaModel = regexp.MustCompile(`(?m)^\s*model\s+(\w+)\s*\{([^}]*)`)
-	columnName  = regexp.MustCompile(`(?m)(?:^|,)\s*["\x60]?(\w+)`)
+	filters      = setOf("where andWhere whereIn eq in match filter innerJoin leftJoin")
+	runners      = setOf("get all run bind execute")
+	sqlVerb      = regexp.MustCompile(`(?is)^[\s(]*(?:(select)\b.*?\bfrom|(insert)\b.*?\binto|(update)|(delete)\s+from)\s+(?:["\x60]?\w+["\x60]?\.)?["\x60]?(\w+)`)
+	sqlWhere     = regexp.MustCompile(`(?is)\bwhere\b.*`)
+	dataFunction = regexp.MustCompile(`^(update|delete|remove)([A-Z][a-z]+)(ById)?$`)
+	tableMaker   = regexp.MustCompile(`^(pg|sqlite|mysql|create)Table$`)
+	clientName   = regexp.MustCompile(`(?i)^(db|database|prisma|tx|trx|client|query|get(Db|Prisma|Database))$`)
+	postgREST    = regexp.MustCompile(`(?i)admin|service|insforge`)
+	createTable  = regexp.MustCompile(`(?is)create\s+table\s+(?:if\s+not\s+exists\s+)?(?:"?\w+"?\.)?["\x60]?(\w+)["\x60]?\s*\(([^;]*)`)
+	prismaModel  = regexp.MustCompile(`(?m)^\s*model\s+(\w+)\s*\{([^}]*)`)
+	columnName   = regexp.MustCompile(`(?m)(?:^|,)\s*["\x60]?(\w+)`)
 )
 
 // TablesIn reads the tables and their columns from SQL or a Prisma schema.
@@ -131,6 +132,12 @@ func (a *analysis) queryCall(c *call) *value {
 	} else if (maybeSQL[c.name] || rawSQL[c.name]) && text.shape == shapeText {
 		return a.sqlQuery(c.node, text.text, mix(c.args...))
 	}
+	if match := dataFunction.FindStringSubmatch(c.name); match != nil && syntax.IsLocal(c.callee.api) && len(c.args) > 0 {
+		// The function is the app's own but is not in the tree, so its name is all there is to go by.
+		q := a.begin(c.node, either(verbs[match[1]], deletes), match[2])
+		q.narrow(append([]*value{literal("id")}, c.args...)...)
+		return a.rows(q)
+	}
 	if c.receiver == nil {
 		return nil
 	}
@@ -155,6 +162,10 @@ func (a *analysis) startQuery(c *call, verb verb) *value {
 		q.data = either(first.get("data"), either(first.get("update"), trusted))
 		if where := first.get("where"); where != nil {
 			a.filterBy(q, where)
+		} else if verb != creates && first.object == nil && first != undefined {
+			q.narrow(first, literal("id"))
+		} else if verb != creates && first.get("id") != nil {
+			q.narrow(first)
 		}
 		return a.rows(q)
 	case clientName.MatchString(holder) || first.table != "":

@@ -31,8 +31,8 @@ const (
 
 // Bounds on what one value remembers.
 const (
-	maxMarks     = 24
-	maxFacts     = 64
+	maxMarks     = 12
+	maxFacts     = 48
 	maxPathBytes = 200
 )
 
@@ -48,7 +48,7 @@ type mark struct {
 }
 
 func (m mark) below(name string) mark {
-	if len(m.path) < maxPathBytes {
+	if len(m.path) < maxPathBytes && m.path != several {
 		m.path += "." + name
 	}
 	return m
@@ -58,41 +58,32 @@ func (m mark) within(path string) bool {
 	return strings.HasPrefix(m.path, path) && (len(m.path) == len(path) || m.path[len(path)] == '.')
 }
 
-// weight orders marks by how much it matters to keep them.
-func (m mark) weight() int {
-	switch {
-	case m.input && m.risks != 0:
-		return 3
-	case m.input:
-		return 2
-	case m.risks != 0:
-		return 1
-	}
-	return 0
-}
+// several is the path of marks that were folded together. No check names it, so none clears it.
+const several = "several"
 
+// joinMarks keeps up to maxMarks of input and as many of unknown text, and folds the rest so that no risk is forgotten.
 func joinMarks(a, b []mark) []mark {
 	if len(a) == 0 {
 		return b
 	}
 	joined := slices.Clip(a)
 	for _, m := range b {
-		if !slices.Contains(joined, m) {
-			joined = append(joined, m)
+		alike, covered := 0, false
+		for _, known := range joined {
+			if known.input == m.input {
+				alike++
+				covered = covered || m.risks&^known.risks == 0 && (known.path == several || known == m)
+			}
 		}
-	}
-	if len(joined) <= maxMarks {
-		return joined
-	}
-	// The lightest marks fold into the last one kept, so that no risk is forgotten.
-	slices.SortStableFunc(joined, func(x, y mark) int { return y.weight() - x.weight() })
-	last := &joined[maxMarks-1]
-	for _, m := range joined[maxMarks:] {
-		if m.input == last.input && m.risks != 0 {
-			last.path, last.risks = "several", last.risks|m.risks
+		if covered {
+			continue
 		}
+		if alike >= maxMarks {
+			m.path = several
+		}
+		joined = append(joined, m)
 	}
-	return joined[:maxMarks]
+	return joined
 }
 
 // fact says that a check has ruled some risks out for the text at a path.
@@ -114,11 +105,14 @@ func (f facts) cleared(m mark) risk {
 	return clears
 }
 
-// and is what holds when both hold.
+// and is what holds when both hold. Past the limit the oldest facts go, which can only add findings.
 func (f facts) and(other facts) facts {
+	if len(f) == 0 {
+		return other
+	}
 	both := slices.Clip(f)
 	for _, known := range other {
-		if known.clears&^both.cleared(mark{path: known.path}) != 0 {
+		if known.clears != 0 && !slices.Contains(f, known) {
 			both = append(both, known)
 		}
 	}
@@ -127,22 +121,37 @@ func (f facts) and(other facts) facts {
 
 // or is what holds when either holds.
 func (f facts) or(other facts) facts {
-	if len(f) == len(other) && (len(f) == 0 || &f[0] == &other[0]) {
-		return f
+	shared := len(f) - len(f.since(other))
+	common := slices.Clip(f[:shared])
+	f, other = f[shared:], other[shared:]
+	if len(f) == 0 || len(other) == 0 {
+		return common
 	}
-	var common facts
 	for _, known := range slices.Concat(f, other) {
 		at := mark{path: known.path}
-		common = common.and(facts{{known.path, f.cleared(at) & other.cleared(at)}})
+		if known.clears = f.cleared(at) & other.cleared(at); known.clears != 0 && !slices.Contains(common[shared:], known) {
+			common = append(common, known)
+		}
 	}
-	return common
+	return common[max(0, len(common)-maxFacts):]
+}
+
+// since is f without the start that it shares with earlier.
+func (f facts) since(earlier facts) facts {
+	shared := 0
+	for shared < min(len(f), len(earlier)) && f[shared] == earlier[shared] {
+		shared++
+	}
+	return f[shared:]
 }
 
 // ruleOut is the fact that v's text can no longer do the given harms.
 func ruleOut(v *value, risks risk) facts {
 	var known facts
 	for _, m := range v.marks {
-		known = append(known, fact{m.path, risks})
+		if m.risks&risks != 0 && m.path != several {
+			known = append(known, fact{m.path, risks})
+		}
 	}
 	return known
 }

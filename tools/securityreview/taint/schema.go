@@ -61,6 +61,8 @@ func (a *analysis) refine(s *schema, c *call) {
 		s.clears |= riskHTML | riskURL | riskPath
 	case c.name == "regex" || c.name == "matches":
 		s.clears |= matches(first, probe).yes.cleared(probe.marks[0])
+	case first.get("hostname") != nil && strings.HasSuffix(strings.ToLower(c.name), "url"):
+		s.clears |= matches(first.get("hostname"), probe.as(shapeHost)).yes.cleared(probe.marks[0])
 	case c.name == "startsWith":
 		s.clears |= startsWith(probe, first).yes.cleared(probe.marks[0])
 	case c.name == "refine" || c.name == "check":

@@ -18,7 +18,7 @@ var (
 		`(Current|Server|Signed[iI]n|Logged[iI]n|Authenticated|Authed|Auth|Iron|Kinde|KindeServer|Optional|Required|Api|User|Session)*` +
 		`(Session|User|UserId|Auth|Viewer|Admin|Login|SignIn|Role)(OrThrow|OrRedirect|OrNull|From(Request|Cookies?|Session|Token|Headers))?|current(UserId|Session))$`)
 	privilegeWords = regexp.MustCompile(`(?i)role|admin|permission|staff|moderator`)
-	checkNames     = regexp.MustCompile(`^(can[A-Z]?|authori[sz]e|(is|has|assert|ensure|require|check|verify)\w*(Admin|Owner|Owns|Member|Permission|Access|Role|Can)|owns)`)
+	checkNames     = regexp.MustCompile(`^(can([A-Z]|$)|authori[sz]e|(is|has|assert|ensure|require|check|verify)\w*(Admin|Owner|Owns|Member|Permission|Access|Role|Can)|owns)`)
 	// Each of these proves that the request comes from someone who holds a secret.
 	verifications = setOf(`constructEvent constructEventAsync verifyWebhook timingSafeEqual verifySignature verifyPassword compare compareSync`)
 	tokenReaders  = setOf("jsonwebtoken.verify jose.jwtVerify")
@@ -84,7 +84,7 @@ func (a *analysis) noteVerification(c *call) {
 	if a.entry.inSession > 0 {
 		return
 	}
-	if verifications[c.name] || c.name == "verify" && len(c.args) > 1 || checkNames.MatchString(c.name) && c.name != "cancel" {
+	if verifications[c.name] || c.name == "verify" && len(c.args) > 1 || checkNames.MatchString(c.name) {
 		a.entry.checked = true
 	}
 	if slices.ContainsFunc(c.args, func(arg *value) bool { return arg.api == submitEvent }) && c.callee.api != "FormData" {

@@ -177,7 +177,7 @@ func (a *analysis) checkSQL(c *call) {
 	switch built := text.shape == shapeText; {
 	case rawSQL[c.name] && c.holder() != "String" && c.holder() != "z" && (c.name != "literal" || built):
 	case maybeSQL[c.name] && built && sqlText.MatchString(text.text):
-	case (c.name == "query" || c.name == "execute" || c.name == "exec" || c.name == "prepare") && c.onDatabase():
+	case (c.name == "query" || c.name == "execute" || c.name == "exec" || c.name == "prepare") && (c.onDatabase() || c.holder() == "client" && !built):
 	case queryBuilder[c.name] && built && strings.ContainsAny(text.text, "='"):
 	default:
 		return
@@ -193,6 +193,9 @@ func (a *analysis) checkResponse(c *call, api string) {
 	const issue = "%s is sent back as HTML without being escaped."
 	body := c.arg(0)
 	isNode := strings.HasPrefix(api, "response.") || responses[c.holder()] || c.holder() == "status"
+	if (c.name == "setHeader" || c.name == "writeHead") && strings.Contains(mix(c.args...).text, "text/html") {
+		a.entry.sendsHTML = true
+	}
 	switch {
 	case responders[api]:
 		a.refuseSecret(c.node, body, "is sent in a response")
@@ -201,7 +204,7 @@ func (a *analysis) checkResponse(c *call, api string) {
 		}
 	case isNode && (c.name == "send" || c.name == "end" || c.name == "write" || c.name == "json"):
 		a.refuseSecret(c.node, body, "is sent in a response")
-		if body.shape == shapeText && htmlMarkup.MatchString(body.text) {
+		if c.name != "json" && (a.entry.sendsHTML || body.shape == shapeText && htmlMarkup.MatchString(body.text)) {
 			a.refuseInput(rule.HTMLInjection, c.node, body, riskHTML, issue)
 		}
 	case c.name == "set" || c.name == "append" || c.name == "setHeader" || c.name == "header":

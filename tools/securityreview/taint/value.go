@@ -35,7 +35,7 @@ const (
 const (
 	hole         = "\x00" // in a value's text, a part that is not known
 	maxTextBytes = 2000
-	maxDepth     = 4 // of nested objects that are merged field by field
+	maxDepth     = 3 // of nested objects that are merged field by field
 )
 
 // value is what is known of an expression. It is not changed once made, except through its object.
@@ -55,6 +55,7 @@ type value struct {
 	schema   *schema
 	query    *query
 	table    string
+	sets     *syntax.Node // the useState call whose setter it is
 
 	yes, no facts // what holds if it is truthy, and if it is not
 
@@ -73,6 +74,7 @@ type closure struct {
 	node   *syntax.Node
 	module *module
 	scope  *scope
+	client bool // it was made in code that runs in the browser
 }
 
 var (
@@ -187,19 +189,20 @@ func (v *value) flat() *value {
 		return v
 	}
 	all, seen := &value{}, map[*object]bool{}
+	var text []byte
 	var visit func(*value)
 	visit = func(v *value) {
 		all.absorb(v)
-		if len(all.text) < maxTextBytes {
-			all.text += " " + v.text
+		if len(text) < maxTextBytes {
+			text = append(append(text, ' '), v.text...)
 		}
 		if v.object == nil || seen[v.object] {
 			return
 		}
 		seen[v.object] = true
 		for _, key := range v.object.keys() {
-			if len(all.text) < maxTextBytes {
-				all.text += " " + key
+			if len(text) < maxTextBytes {
+				text = append(append(text, ' '), key...)
 			}
 			visit(v.object.fields[key])
 		}
@@ -208,6 +211,7 @@ func (v *value) flat() *value {
 		}
 	}
 	visit(v)
+	all.text = string(text)
 	return all
 }
 
@@ -254,7 +258,7 @@ func unite(a, b *value, depth int) *value {
 	u := &value{
 		text: a.text, exact: a.exact && b.exact && a.text == b.text, shape: either(a.shape, b.shape), api: either(a.api, b.api),
 		object: either(a.object, b.object), schema: either(a.schema, b.schema), query: either(a.query, b.query),
-		table: either(a.table, b.table), closures: slices.Clip(a.closures),
+		table: either(a.table, b.table), sets: either(a.sets, b.sets), closures: slices.Clip(a.closures),
 	}
 	u.absorb(a)
 	u.absorb(b)
@@ -271,18 +275,39 @@ func unite(a, b *value, depth int) *value {
 			u.closures = append(u.closures, c)
 		}
 	}
-	if a.object != nil && b.object != nil && a.object != b.object {
-		if depth == 0 {
-			u.absorb(mix(a, b))
-			u.object = nil
-			return u
-		}
-		u.object = &object{fields: maps.Clone(a.object.fields), rest: unite(a.object.rest, b.object.rest, depth-1)}
-		for key, field := range b.object.fields {
-			u.object.fields[key] = unite(u.object.fields[key], field, depth-1)
-		}
+	switch {
+	case a.object == b.object, a.object == nil && len(a.marks) == 0, b.object == nil && len(b.marks) == 0:
+	case depth == 0:
+		u.absorb(mix(a, b))
+		u.object = nil
+	default:
+		u.object = uniteFields(a, b, depth-1)
 	}
 	return u
+}
+
+func uniteFields(a, b *value, depth int) *object {
+	united := &object{fields: map[string]*value{}}
+	for _, v := range []*value{a, b} {
+		if v.object == nil {
+			continue
+		}
+		united.rest = unite(united.rest, v.object.rest, depth)
+		for key := range v.object.fields {
+			if united.fields[key] == nil {
+				united.fields[key] = unite(a.holds(key), b.holds(key), depth)
+			}
+		}
+	}
+	return united
+}
+
+// holds is what v may have under key, or nil.
+func (v *value) holds(key string) *value {
+	if field := v.get(key); field != nil || len(v.marks) == 0 {
+		return field
+	}
+	return v.part(key)
 }
 
 // outcome is what holds after one of two ways, of which each may be impossible.
