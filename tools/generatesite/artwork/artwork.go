@@ -78,6 +78,7 @@ func Draw(request Request) []byte {
 		width:   float64(request.Frame),
 		focus:   float64(request.Frame) / 2,
 		variant: request.Variant,
+		stamps:  map[string]int{},
 		solo:    request.Solo,
 		random:  rand.New(rand.NewPCG(request.Seed, uint64(request.Variant))), //nolint:gosec // pictures must repeat
 	}

@@ -18,6 +18,7 @@ type canvas struct {
 	solo         bool
 	random       *rand.Rand
 	clips        int
+	stamps       map[string]int
 }
 
 // write is Fprintf with numbers cut to the precision that a picture needs.
@@ -71,6 +72,17 @@ func (c *canvas) at(x, y, scale, angle float64, draw func()) {
 	c.write(`<g transform="translate(%v %v)scale(%v)rotate(%v)">`, x, y, scale, angle)
 	draw()
 	c.write("</g>")
+}
+
+// stamp is at for something that recurs: it is drawn once under its name, and placed by reference.
+func (c *canvas) stamp(name string, x, y, scale, angle float64, draw func()) {
+	if c.stamps[name] == 0 {
+		c.stamps[name] = len(c.stamps) + 1
+		c.write(`<defs><g id="s%v">`, c.stamps[name])
+		draw()
+		c.write("</g></defs>")
+	}
+	c.write(`<use href="#s%v" transform="translate(%v %v)scale(%v)rotate(%v)"/>`, c.stamps[name], x, y, scale, angle)
 }
 
 func (c *canvas) faint(opacity float64, draw func()) {

@@ -1,6 +1,7 @@
 package artwork
 
 import (
+	"fmt"
 	"math"
 
 	"github.com/eveable/eveable/internal/colour"
@@ -8,7 +9,7 @@ import (
 
 // leaf grows from (x, y), one half in shade. Its girth is its width as a share of its length.
 func (c *canvas) leaf(fill colour.RGB, x, y, angle, length, girth float64) {
-	c.at(x, y, length/100, angle, func() {
+	c.stamp(fmt.Sprint("leaf", fill, girth), x, y, length/100, angle, func() {
 		c.path(fill, "M0 0C%v-25 %[1]v-70 0-100C%[2]v-70 %[2]v-25 0 0", -girth*66, girth*66)
 		c.path(c.darker(fill), "M0 0C%v-25 %[1]v-70 0-100", girth*66)
 	})
@@ -128,7 +129,7 @@ func floral(c *canvas) {
 	if !c.solo {
 		for _, side := range []float64{-1, 1} {
 			for step := 1.0; step*520 < c.width-c.focus || (side < 0 && step*520 < c.focus); step++ {
-				c.at(c.focus+side*step*490, 520+70*math.Mod(step, 2), 0.78-0.13*step, side*step*70, func() { bouquet(c, c.variant+int(step)) })
+				c.stamp("posy", c.focus+side*step*490, 520+70*math.Mod(step, 2), 0.78-0.13*step, side*step*70, func() { bouquet(c, c.variant+1) })
 			}
 		}
 	}

@@ -14,7 +14,7 @@ func table(c *canvas) {
 	}
 	kind := c.variant
 	for _, side := range []float64{-1, 1} {
-		for x := 0.0; x < c.width; x += 760 {
+		for x := 0.0; x < max(c.focus, c.width-c.focus)+250; x += 760 {
 			kind++
 			c.at(c.focus+side*(x+355), 500+side*350, 0.5, c.between(0, 360), func() { dish(c, kind) })
 			c.at(c.focus+side*(x+375), 500-side*345, 1, c.between(0, 360), func() { sideBowl(c, kind) })
@@ -52,7 +52,7 @@ func lemon(c *canvas) {
 func dish(c *canvas, kind int) {
 	rim, tomato, gold := c.ink(kind), c.natural(0xd0452f), c.natural(0xecc273)
 	plate(c, rim, 310)
-	c.around(36, func(int) { c.circle(c.lighter(rim), 0, -279, 6) })
+	c.group(`stroke-dasharray="0 48.7"`, func() { c.ring(c.lighter(rim), 12, 0, 0, 279) })
 	scatter := func(count int, radius float64, draw func(i int)) {
 		for i := range count {
 			x, y := polar(radius*(0.3+0.7*float64(i+1)/float64(count)), float64(i)*137.5)

@@ -1,0 +1,109 @@
+// Command checksites takes the sample sites through the real gates and Lighthouse, and keeps their screenshots.
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"net/http/httptest"
+	"net/http/httputil"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"slices"
+
+	"github.com/eveable/eveable/internal/spec"
+	"github.com/eveable/eveable/sandbox/apps"
+	"github.com/eveable/eveable/sandbox/apps/appstest"
+	"github.com/eveable/eveable/sandbox/backend"
+	"github.com/eveable/eveable/tools/generatesite"
+	"github.com/eveable/eveable/tools/generatesite/sitetest"
+	"github.com/eveable/eveable/tools/qualitycommands"
+	"github.com/eveable/eveable/tools/securityreview"
+	"github.com/eveable/eveable/tools/startpreview"
+)
+
+func main() {
+	out := flag.String("out", "dist/sites", "the folder for screenshots and Lighthouse reports")
+	flag.Parse()
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	err := run(ctx, *out, flag.Args())
+	stop()
+	if err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		os.Exit(1)
+	}
+}
+
+// run checks the named samples, or all of them.
+func run(ctx context.Context, out string, names []string) error {
+	samples := slices.DeleteFunc(sitetest.Samples(), func(sample sitetest.Sample) bool {
+		return len(names) > 0 && !slices.Contains(names, sample.Name)
+	})
+	if len(samples) < len(names) {
+		return fmt.Errorf("not all of %q are samples", names)
+	}
+	userCache, err := os.UserCacheDir()
+	if err = errors.Join(err, os.MkdirAll(out, 0o750)); err != nil {
+		return err
+	}
+	provider, err := backend.Open(ctx, backend.Options{
+		Kind:          os.Getenv("EVEABLE_SANDBOX"),
+		CacheDir:      cmp.Or(os.Getenv("EVEABLE_CACHE_DIR"), filepath.Join(userCache, "eveable")),
+		Installation:  "checksites",
+		DockerNetwork: os.Getenv("EVEABLE_DOCKER_NETWORK"),
+	})
+	if err != nil {
+		return err
+	}
+	pool := apps.NewPool(apps.Options{Provider: provider, Store: forgetfulStore{}, Origin: appstest.Origin})
+	var problems []error
+	for _, sample := range samples {
+		app := pool.App(sample.Name)
+		if err := errors.Join(check(ctx, app, sample, filepath.Join(out, sample.Name)), app.Close(ctx)); err != nil {
+			problems = append(problems, fmt.Errorf("%s: %w", sample.Name, err))
+		}
+	}
+	return errors.Join(append(problems, pool.Close(context.WithoutCancel(ctx)))...)
+}
+
+// check writes its files to paths that begin with prefix.
+func check(ctx context.Context, app *apps.App, sample sitetest.Sample, prefix string) error {
+	tree, err := generatesite.Generate(sample.Site, generatesite.Assets{})
+	if err != nil {
+		return err
+	}
+	if _, failure, err := qualitycommands.Run(ctx, app, tree); err != nil || failure != nil {
+		return errors.Join(err, asError(failure))
+	}
+	// The picture is its own id, until the result says which width it shows.
+	keep := func(_ context.Context, jpeg []byte) (string, error) { return string(jpeg), nil }
+	preview, failure, err := startpreview.Run(ctx, app, startpreview.Input{Tree: tree, Save: keep})
+	if err != nil || failure != nil {
+		return errors.Join(err, asError(failure))
+	}
+	problems := []error{asError(securityreview.Run(ctx, tree, nil).Failure())}
+	for _, shot := range preview.Screenshots {
+		problems = append(problems, os.WriteFile(prefix+"-"+shot.Viewport+".jpg", []byte(shot.ID), 0o600))
+	}
+	for _, finding := range preview.Findings {
+		problems = append(problems, fmt.Errorf("%+v", finding))
+	}
+
+	server := httptest.NewServer(&httputil.ReverseProxy{Transport: app, Rewrite: func(request *httputil.ProxyRequest) {
+		request.Out.URL.Scheme, request.Out.URL.Host = "http", request.In.Host
+	}})
+	defer server.Close()
+	scores, err := lighthouse(ctx, server.URL, prefix+"-lighthouse.json")
+	fmt.Printf("%-20s findings %d  %s\n", sample.Name, len(preview.Findings), scores)
+	return errors.Join(append(problems, err)...)
+}
+
+func asError(failure *spec.Failure) error {
+	if failure == nil {
+		return nil
+	}
+	return fmt.Errorf("%s: %s\n%s", failure.Gate, failure.Summary, failure.Log)
+}

@@ -1,0 +1,117 @@
+package starter
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"math/rand/v2"
+	"regexp"
+	"slices"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/eveable/eveable/internal/apppath"
+	"github.com/eveable/eveable/internal/colour"
+	"github.com/eveable/eveable/internal/spec"
+)
+
+func TestTextMeetsAAInAnyPalette(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 300 {
+		pick := func() string {
+			if random.IntN(4) == 0 {
+				return []string{"#000000", "#ffffff", "#777777", "#ff0000", "#ffff00"}[random.IntN(5)]
+			}
+			return fmt.Sprintf("#%06x", random.IntN(1<<24))
+		}
+		palette := paletteOf(pick(), pick(), pick(), pick(), pick(), pick())
+		colours := map[string]colour.RGB{}
+		for _, token := range colourTokens(palette) {
+			colours[token.name] = token.value
+		}
+		atLeast := func(ratio float64, ink, ground string) {
+			require.GreaterOrEqual(t, colours[ink].Contrast(colours[ground]), ratio, "%s on %s in %v", ink, ground, palette)
+		}
+		for _, ground := range []string{"background", "card", "muted"} {
+			for _, ink := range []string{"foreground", "muted-foreground", "primary", "destructive"} {
+				atLeast(colour.TextContrast, ink, ground)
+			}
+			atLeast(colour.ControlContrast, "input", ground)
+		}
+		for _, fill := range []string{"primary", "secondary", "accent", "destructive", "inverse"} {
+			atLeast(colour.TextContrast, fill+"-foreground", fill)
+		}
+		atLeast(colour.TextContrast, "inverse-muted", "inverse")
+		atLeast(colour.TextContrast, "inverse-primary", "inverse")
+	}
+}
+
+func TestContrastMatchesPublishedRatios(t *testing.T) {
+	assert.InDelta(t, 21, colour.Black.Contrast(colour.White), 0.001)
+	assert.InDelta(t, 4.54, colour.Hex("#767676").Contrast(colour.White), 0.005)
+	assert.InDelta(t, 8.59, colour.Hex("#0000ff").Contrast(colour.White), 0.005)
+}
+
+func TestEveryThemeHasItsSheetAndFontsAndKeepsItsOwnColours(t *testing.T) {
+	fontImport := regexp.MustCompile(`@import "(.*)/index.css"`)
+	for _, theme := range Themes() {
+		assert.Contains(t, SiteLibrary(), "styles/themes/"+theme.Name+".css")
+		assert.Equal(t, theme.Dark, colour.Hex(theme.Palette.Background).Dark(), theme.Name)
+		for _, language := range []string{"", "fa"} {
+			css, err := theme.CSS(theme.Palette, language)
+			require.NoError(t, err)
+			assert.Contains(t, string(css), "--primary: "+theme.Palette.Primary)
+			assert.Contains(t, string(css), "--background: "+theme.Palette.Background)
+			fonts := fontImport.FindAllSubmatch(css, -1)
+			require.NotEmpty(t, fonts)
+			for _, font := range fonts {
+				assert.Contains(t, Packages(), string(font[1]))
+			}
+		}
+	}
+}
+
+func TestAColourThatIsNotHexNeverReachesAStyleSheet(t *testing.T) {
+	theme := Themes()[0]
+	theme.Palette.Accent = "#fff;}a{"
+	_, err := theme.CSS(theme.Palette, "en")
+	assert.ErrorContains(t, err, "#rrggbb")
+}
+
+func TestAManifestHoldsOnlyWhatTheFilesUse(t *testing.T) {
+	tree := WithManifest(spec.Tree{
+		"db.ts":           []byte(`import { Pool } from "pg";`),
+		"README.md":       []byte(`"zod"`),
+		"next.config.mjs": Base()["next.config.mjs"],
+	}, "Café d’Été & Co")
+
+	var manifest packageManifest
+	require.NoError(t, json.Unmarshal(tree[manifestPath], &manifest))
+	assert.Equal(t, "cafe-dete-co", ManifestName(tree))
+	assert.ElementsMatch(t, []string{"next", "pg", "react", "react-dom"}, slices.Collect(maps.Keys(manifest.Dependencies)))
+	assert.Contains(t, manifest.DevDependencies, "@types/pg")
+
+	var lockfile struct{ Packages map[string]lockedPackage }
+	require.NoError(t, json.Unmarshal(tree[lockfilePath], &lockfile))
+	assert.Contains(t, lockfile.Packages, "node_modules/pg-protocol")
+	assert.NotContains(t, lockfile.Packages, "node_modules/zod")
+	assert.Equal(t, true, lockfile.Packages["node_modules/typescript"]["dev"])
+	for _, platform := range []string{"darwin-arm64", "linux-x64-musl", "win32-x64-msvc"} {
+		assert.Equal(t, true, lockfile.Packages["node_modules/@next/swc-"+platform]["optional"], platform)
+	}
+}
+
+func TestTheToolchainIsPinnedAndNamesNoRegistry(t *testing.T) {
+	assert.NotContains(t, string(Toolchain()[lockfilePath]), `"resolved"`)
+	for name, version := range Packages() {
+		assert.Equal(t, version, lockedPackages()["node_modules/"+name]["version"], name)
+	}
+}
+
+func TestBaseIsAnAppWithTheMarker(t *testing.T) {
+	require.NoError(t, apppath.CheckTree(Warmup()))
+	assert.Contains(t, string(Base()["app/page.tsx"]), Marker)
+	assert.Contains(t, string(Base()["next.config.mjs"]), SkipTypecheckEnv)
+}
