@@ -1,4 +1,4 @@
-// Package preview serves each session's app on an origin of its own, so that its code can reach nothing of ours.
+// Package preview serves each preview, and each hosted app, on an origin of its own, so that its code can reach nothing of ours.
 package preview
 
 import (
@@ -25,6 +25,10 @@ type Channel struct {
 	Ports bool
 	// Transport leads to a session's running app.
 	Transport func(sessionID string) http.RoundTripper
+	// HostingDomain is as in config.Config.
+	HostingDomain string
+	// Hosted leads to the hosted app with a name, or gives store.ErrNotFound.
+	Hosted func(ctx context.Context, name string) (http.RoundTripper, error)
 
 	ports ports
 }
@@ -60,22 +64,30 @@ func (c *Channel) Reopen(ctx context.Context) error {
 // Close stops listening at the previews' ports.
 func (c *Channel) Close() error { return c.ports.close() }
 
-// Intercept answers every request for a host under the preview domain. The service never sees those.
+// Intercept answers every request for a host under the preview or the hosting domain. The service never sees those.
 func (c *Channel) Intercept(service http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		host := strings.ToLower((&url.URL{Host: r.Host}).Hostname())
 		name, isPreview := strings.CutSuffix(host, "."+c.Domain)
-		if !isPreview || host == strings.ToLower(c.Service.Hostname()) {
+		hostedName, isHosted := strings.CutSuffix(host, "."+c.hostingOrigin().Hostname())
+		switch {
+		case !isPreview && !isHosted, host == strings.ToLower(c.Service.Hostname()):
 			service.ServeHTTP(w, r)
-			return
+		case isHosted && (isHostedName(hostedName) || !isPreview):
+			c.serveHosted(w, r, hostedName)
+		default:
+			c.servePreview(w, r, name)
 		}
-		found, err := c.Store.SessionByPreview(r.Context(), name)
-		if err != nil {
-			unavailable(w, r, err)
-			return
-		}
-		c.proxy(found.ID).ServeHTTP(w, r)
 	})
+}
+
+func (c *Channel) servePreview(w http.ResponseWriter, r *http.Request, name string) {
+	found, err := c.Store.SessionByPreview(r.Context(), name)
+	if err != nil {
+		unavailable(w, r, err)
+		return
+	}
+	c.proxy(found.ID).ServeHTTP(w, r)
 }
 
 func (c *Channel) proxy(sessionID string) http.Handler {
@@ -89,6 +101,9 @@ func (c *Channel) proxy(sessionID string) http.Handler {
 			},
 			ModifyResponse: func(response *http.Response) error {
 				confine(response.Header)
+				response.Header.Set("X-Robots-Tag", "noindex")
+				// The name in the address is the preview's only lock, so it must not travel to other sites.
+				response.Header.Set("Referrer-Policy", "same-origin")
 				return nil
 			},
 		}
@@ -98,9 +113,6 @@ func (c *Channel) proxy(sessionID string) http.Handler {
 
 // confine keeps an app's responses from reaching beyond its own origin.
 func confine(header http.Header) {
-	header.Set("X-Robots-Tag", "noindex")
-	// The name in the address is the preview's only lock, so it must not travel to other sites.
-	header.Set("Referrer-Policy", "same-origin")
 	// Both act on the whole parent domain.
 	header.Del("Clear-Site-Data")
 	header.Del("Strict-Transport-Security")

@@ -9,6 +9,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"slices"
 	"strconv"
@@ -18,6 +19,8 @@ import (
 // Defaults.
 const (
 	DefaultAddr       = "127.0.0.1:2000"
+	DefaultHosting    = "apps.localhost"
+	DefaultHostedApps = 16
 	DefaultTurnTokens = 2_000_000
 	DefaultTurnCost   = 5.0
 	defaultReferoURL  = "https://api.refero.design/mcp"
@@ -40,6 +43,10 @@ type Config struct {
 	DeepReview bool
 	TurnTokens int
 	TurnCost   float64
+
+	// HostingDomain is what hosted apps' names end in: a domain, or an origin if its scheme or port is not the service's.
+	HostingDomain string
+	MaxHostedApps int
 
 	Vercel        Service
 	VercelScope   string
@@ -74,6 +81,8 @@ func Parse(values Values) (Config, error) {
 		DeepReview:    p.flag("EVEABLE_DEEP_REVIEW"),
 		TurnTokens:    int(p.number("EVEABLE_TURN_TOKENS", DefaultTurnTokens)),
 		TurnCost:      p.number("EVEABLE_TURN_COST", DefaultTurnCost),
+		HostingDomain: p.hostingDomain("EVEABLE_HOSTING_DOMAIN"),
+		MaxHostedApps: int(p.number("EVEABLE_MAX_HOSTED_APPS", DefaultHostedApps)),
 		Vercel:        Service{p.url("EVEABLE_VERCEL_API_URL", ""), values["VERCEL_TOKEN"]},
 		VercelScope:   values["VERCEL_SCOPE"],
 		VercelProject: values["VERCEL_PROJECT_NAME"],
@@ -114,6 +123,17 @@ func (p *parser) url(name, fallback string) string {
 		p.reject(name, "a URL that starts with http:// or https://")
 	}
 	return strings.TrimRight(p.values[name], "/")
+}
+
+var domainOrOrigin = regexp.MustCompile(`^(https?://([a-z0-9-]+\.)*[a-z][a-z0-9-]*(:\d{1,5})?|([a-z0-9-]+\.)*[a-z][a-z0-9-]*)$`)
+
+func (p *parser) hostingDomain(name string) string {
+	domain := strings.ToLower(cmp.Or(p.values[name], DefaultHosting))
+	domain = strings.Trim(strings.Replace(domain, "*.", "", 1), "./")
+	if !domainOrOrigin.MatchString(domain) {
+		p.reject(name, "a domain such as apps.example.com, or an origin such as https://apps.example.com")
+	}
+	return domain
 }
 
 // choice defaults to the first option.

@@ -177,6 +177,15 @@ type FindingAccepted struct {
 // Deployed is a verified deployment, promotion or rollback.
 type Deployed struct{ Deployment }
 
+// HostingStopped takes the hosted app offline. Its data and its name are kept.
+type HostingStopped struct{}
+
+// InsForgeGranted is an admin's decision on whether the app gets the operator's InsForge key.
+type InsForgeGranted struct {
+	Granted bool   `json:"granted"`
+	By      string `json:"by,omitempty"`
+}
+
 // Concluded is how far the latest version got.
 type Concluded struct {
 	Outcome Outcome `json:"outcome"`
@@ -198,7 +207,8 @@ var eventTypes = map[string]Event{
 	"version.saved": VersionSaved{}, "version.labelled": VersionLabelled{},
 	"gate.checked": GateChecked{}, "preview.changed": PreviewChanged{}, "flows.checked": FlowsChecked{},
 	"reviewed": Reviewed{}, "finding.accepted": FindingAccepted{},
-	"deployed": Deployed{}, "concluded": Concluded{}, "renamed": Renamed{},
+	"deployed": Deployed{}, "hosting.stopped": HostingStopped{}, "insforge.granted": InsForgeGranted{},
+	"concluded": Concluded{}, "renamed": Renamed{},
 }
 
 var typeNames = func() map[reflect.Type]string {

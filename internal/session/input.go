@@ -45,7 +45,8 @@ const (
 	CommandRecheck  = "recheck"  // run every gate on the newest version, and deploy it as a preview
 	CommandPublish  = "publish"  // ask where to publish the newest version, then do so
 	CommandPromote  = "promote"  // ask, then make Deployment the production one
-	CommandRollback = "rollback" // ask, then return production to Deployment
+	CommandRollback = "rollback" // ask, then return production or hosting to Deployment
+	CommandUnhost   = "unhost"   // ask, then take the hosted app offline
 )
 
 // Command is a request that needs no reading by a model.
@@ -53,6 +54,8 @@ type Command struct {
 	Name       string `json:"name"`
 	Version    int    `json:"version,omitempty"`
 	Deployment string `json:"deployment,omitempty"`
+	// Target says what a rollback without a Deployment takes one step back.
+	Target string `json:"target,omitempty"`
 }
 
 // What a question is about.
@@ -72,6 +75,7 @@ const (
 	OptionPreview    = "preview"
 	OptionProduction = "production"
 	OptionHost       = "host"
+	OptionUnhost     = "unhost"
 )
 
 // Question waits for the user.

@@ -25,10 +25,17 @@ type Source struct {
 	Architecture *spec.Architecture `json:"architecture,omitempty"`
 }
 
-// Deployment is one entry of the publishing history.
+// How a deployment came to be live.
+const (
+	ActionDeploy   = "deploy"
+	ActionPromote  = "promote"
+	ActionRollback = "rollback"
+)
+
+// Deployment is one entry of the publishing history. A rollback repeats the ID of the entry that it went back to.
 type Deployment struct {
 	ID      string    `json:"id"`
-	Action  string    `json:"action"` // deploy, promote or rollback
+	Action  string    `json:"action"`
 	Target  string    `json:"target"` // a spec.Target
 	Version int       `json:"version"`
 	URL     string    `json:"url"`

@@ -29,10 +29,13 @@ type State struct {
 	Review      *spec.SecurityReview
 	Accepted    []FindingAccepted
 	Deployments []Deployment
+	InsForge    InsForgeGranted
 	Spending    []Spend
 
 	verdicts  map[verdict]bool
 	cancelled []string
+	// unhosted says that hosting was stopped after its latest deployment.
+	unhosted bool
 	// early holds the queued inputs that were sent before the pending question was asked.
 	early []string
 	// answering is the question that the running turn took an answer to.
@@ -137,6 +140,11 @@ func (s *State) applyToApp(entry Entry) {
 	case Deployed:
 		event.At = entry.At
 		s.Deployments = append(s.Deployments, event.Deployment)
+		s.unhosted = s.unhosted && event.Target != spec.TargetHosted
+	case HostingStopped:
+		s.unhosted = true
+	case InsForgeGranted:
+		s.InsForge = event
 	}
 }
 
@@ -202,8 +210,11 @@ func (s *State) Releasable(commit string) bool {
 	return true
 }
 
-// Live is the latest deployment to a target.
+// Live is the latest deployment to a target, unless it was taken offline.
 func (s *State) Live(target string) (Deployment, bool) {
+	if target == spec.TargetHosted && s.unhosted {
+		return Deployment{}, false
+	}
 	for _, deployment := range slices.Backward(s.Deployments) {
 		if deployment.Target == target {
 			return deployment, true

@@ -1,0 +1,43 @@
+package store
+
+import "context"
+
+// HostedApp is a session's place among the apps that Eveable hosts. It outlasts a stop, so that the name stays the same.
+type HostedApp struct {
+	SessionID string
+	// Name is the first label of its host name.
+	Name string
+	// Commit holds the files that last ran on its data. It is empty until some have.
+	Commit  string
+	Running bool
+}
+
+const selectHosted = `SELECT session_id, name, commit_id, running FROM hosted_apps `
+
+func scanHosted(row scanner) (app HostedApp, err error) {
+	err = row.Scan(&app.SessionID, &app.Name, &app.Commit, &app.Running)
+	return app, orNotFound(err)
+}
+
+// PutHostedApp stores an app's place. It never changes the name of one that exists.
+func (s *Store) PutHostedApp(ctx context.Context, app HostedApp) error {
+	_, err := s.db.ExecContext(ctx, `INSERT INTO hosted_apps (session_id, name, commit_id, running) VALUES ($1, $2, $3, $4)
+		ON CONFLICT (session_id) DO UPDATE SET commit_id = excluded.commit_id, running = excluded.running`,
+		app.SessionID, app.Name, app.Commit, app.Running)
+	return err
+}
+
+// HostedApp finds a session's place, running or not.
+func (s *Store) HostedApp(ctx context.Context, sessionID string) (HostedApp, error) {
+	return scanHosted(s.db.QueryRowContext(ctx, selectHosted+`WHERE session_id = $1`, sessionID))
+}
+
+// RunningApp finds a hosted app by its name, unless it is stopped.
+func (s *Store) RunningApp(ctx context.Context, name string) (HostedApp, error) {
+	return scanHosted(s.db.QueryRowContext(ctx, selectHosted+`WHERE name = $1 AND running`, name))
+}
+
+// RunningApps lists the hosted apps that are not stopped.
+func (s *Store) RunningApps(ctx context.Context) ([]HostedApp, error) {
+	return collect(ctx, s.db, scanHosted, selectHosted+`WHERE running ORDER BY name`)
+}
