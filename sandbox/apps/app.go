@@ -106,6 +106,9 @@ func (a *App) ensureBench(ctx context.Context) error {
 		return errors.Join(err, box.Close())
 	}
 	a.bench = &bench{box: box, origin: a.pool.options.Origin(a.id)}
+	if hosting := a.pool.options.Hosting; hosting != nil {
+		a.bench.hosted = &hostedBench{Hosting: hosting, appID: a.id}
+	}
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	a.idle = time.AfterFunc(a.pool.options.IdleAfter, a.checkIdle)
@@ -134,12 +137,15 @@ func (a *App) Close(ctx context.Context) error {
 
 func (a *App) checkIdle() {
 	after := a.pool.options.IdleAfter
-	if a.reclaim(context.Background(), after) {
+	kept := a.staysUp(context.Background())
+	if !kept && a.reclaim(context.Background(), after) {
 		return
 	}
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	if a.idle != nil {
+	if a.idle != nil && kept {
+		a.idle.Reset(after)
+	} else if a.idle != nil {
 		a.idle.Reset(max(after-time.Since(a.lastUsed), after/10))
 	}
 }

@@ -21,6 +21,7 @@ type bench struct {
 	origin  string
 	browser *browser.Browser
 	servers int
+	hosted  *hostedBench // nil for a preview
 
 	layer  *packages.Layer
 	routes []string  // the files from which the route types were made

@@ -173,7 +173,7 @@ func (b *bench) next(dir, data, origin string, args ...string) sandbox.Command {
 	return sandbox.Command{
 		Args: append([]string{"node", b.layer.Dir("next", dir) + "/dist/bin/next"}, args...),
 		Dir:  dir,
-		Env:  map[string]string{"EVEABLE_APP_DATA": data, "EVEABLE_APP_URL": origin},
+		Env:  b.env(data, origin),
 	}
 }
 

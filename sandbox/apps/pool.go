@@ -48,6 +48,8 @@ type Options struct {
 	IdleAfter time.Duration
 	// MaxSandboxes is the number past which the longest unused is reclaimed. Busy ones never are.
 	MaxSandboxes int
+	// Hosting is nil in a pool of previews.
+	Hosting Hosting
 	// Logger hears of trouble in the background.
 	Logger *slog.Logger
 }
@@ -108,6 +110,9 @@ func (p *Pool) isClosed() bool {
 
 // makeRoom reclaims sandboxes until there is room for one more, or only busy ones are left.
 func (p *Pool) makeRoom(ctx context.Context) {
+	if p.options.Hosting != nil {
+		return
+	}
 	lastUsed := map[*App]time.Time{}
 	for _, app := range p.all() {
 		app.mu.Lock()

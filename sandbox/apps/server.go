@@ -36,6 +36,10 @@ type server struct {
 	port    int
 	saved   sandbox.Listing // data as it was when it last matched the store
 
+	hosted  *hostedBench // nil for a preview
+	tree    spec.Tree
+	secrets []string // the values that a hosted server started with
+
 	process   sandbox.Process
 	transport *http.Transport
 	inFlight  *sync.WaitGroup
@@ -45,7 +49,7 @@ type server struct {
 func (b *bench) newServer(ctx context.Context, public bool) (*server, error) {
 	b.servers++
 	s := &server{box: b.box, dir: fmt.Sprintf("%s/%d", sandbox.ServersDir, b.servers), port: firstPort + b.servers%portCount}
-	s.data = s.dir + "-data"
+	s.data, s.hosted, s.tree = s.dir+"-data", b.hosted, b.built
 	origin := s.url()
 	if public {
 		origin = b.origin
@@ -65,12 +69,16 @@ func (s *server) url() string { return "http://localhost:" + strconv.Itoa(s.port
 
 // successor is a server that has yet to start, on the same folders.
 func (s *server) successor() *server {
-	return &server{box: s.box, command: s.command, dir: s.dir, data: s.data, port: s.port, saved: s.saved}
+	return &server{box: s.box, command: s.command, dir: s.dir, data: s.data, port: s.port, saved: s.saved, hosted: s.hosted, tree: s.tree}
 }
 
 // start waits until the server listens.
 func (s *server) start(ctx context.Context) (failure *spec.Failure, err error) {
-	if s.process, err = s.box.Start(ctx, s.command); err != nil {
+	command, err := s.equip(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if s.process, err = s.box.Start(ctx, command); err != nil {
 		return nil, err
 	}
 	s.inFlight = new(sync.WaitGroup)
@@ -103,7 +111,7 @@ func (s *server) start(ctx context.Context) (failure *spec.Failure, err error) {
 }
 
 func (s *server) fault(summary string) *spec.Failure {
-	return &spec.Failure{Gate: spec.GateBrowser, Summary: summary, Log: EndOf(s.process.SoFar().Output(), maxLogBytes)}
+	return &spec.Failure{Gate: spec.GateBrowser, Summary: summary, Log: EndOf(s.output(), maxLogBytes)}
 }
 
 func (s *server) running() bool {

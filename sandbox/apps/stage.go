@@ -47,6 +47,13 @@ func (a *App) Rehearse(ctx context.Context, tree spec.Tree, check Check) (*spec.
 // Preview runs a check on a tree's build, with a copy of the live data. If that passes, the build becomes the preview.
 // Until then the last good one goes on serving.
 func (a *App) Preview(ctx context.Context, tree spec.Tree, check Check) (*spec.Failure, error) {
+	return a.replace(ctx, tree, func(ctx context.Context, b *bench, candidate *server) (*spec.Failure, error) {
+		return b.examine(ctx, candidate, b.origin, check)
+	})
+}
+
+// replace makes a tree's build the live server, once try has started it on a copy of the data and found no fault.
+func (a *App) replace(ctx context.Context, tree spec.Tree, try func(context.Context, *bench, *server) (*spec.Failure, error)) (*spec.Failure, error) {
 	return a.withBuild(ctx, tree, func(ctx context.Context, b *bench) (failure *spec.Failure, err error) {
 		candidate, err := b.newServer(ctx, true)
 		if err != nil {
@@ -70,7 +77,7 @@ func (a *App) Preview(ctx context.Context, tree spec.Tree, check Check) (*spec.F
 		if err := a.carryAssets(ctx, candidate); err != nil {
 			return nil, err
 		}
-		if failure, err := b.examine(ctx, candidate, b.origin, check); failure != nil || err != nil {
+		if failure, err := try(ctx, b, candidate); failure != nil || err != nil {
 			return failure, err
 		}
 		// Half a swap would leave no preview at all.
@@ -153,11 +160,11 @@ func (s *server) probe(ctx context.Context) *spec.Failure {
 		response, err = s.transport.RoundTrip(request)
 	}
 	if err != nil {
-		return s.fault("The home page did not answer on the preview's data.")
+		return s.fault("The home page did not answer on the app's stored data.")
 	}
 	defer response.Body.Close()
 	if response.StatusCode >= http.StatusInternalServerError {
-		return s.fault(fmt.Sprintf("The home page answered %d on the preview's data.", response.StatusCode))
+		return s.fault(fmt.Sprintf("The home page answered %d on the app's stored data.", response.StatusCode))
 	}
 	return nil
 }

@@ -30,8 +30,18 @@ const (
 //go:embed etc
 var etc embed.FS
 
-// prepare returns the arguments that mount a purpose's toolchain.
-func (p *Provider) prepare(ctx context.Context, purpose sandbox.Purpose, progress func(string)) ([]string, error) {
+// mount is something in the cache, and where a sandbox sees it.
+type mount struct{ source, target string }
+
+func mountArguments(mounts []mount) (args []string) {
+	for _, m := range mounts {
+		args = append(args, share(m.source, m.target)...)
+	}
+	return args
+}
+
+// prepare returns a purpose's toolchain.
+func (p *Provider) prepare(ctx context.Context, purpose sandbox.Purpose, progress func(string)) ([]mount, error) {
 	parts, err := toolchain.Parts(purpose)
 	if err != nil {
 		return nil, err
@@ -49,9 +59,10 @@ func (p *Provider) prepare(ctx context.Context, purpose sandbox.Purpose, progres
 	if err := p.once(ctx, etcDir, progress, func(staging string) error { return writeTree(staging, etcFiles) }); err != nil {
 		return nil, err
 	}
-	var mounts, earlier []string
+	var mounts []mount
+	var earlier []string
 	for _, name := range etcFiles.Paths() {
-		mounts = append(mounts, share(filepath.Join(etcDir, name), "/etc/"+name)...)
+		mounts = append(mounts, mount{filepath.Join(etcDir, name), "/etc/" + name})
 	}
 
 	for _, part := range parts {
@@ -70,7 +81,7 @@ func (p *Provider) prepare(ctx context.Context, purpose sandbox.Purpose, progres
 		if err != nil {
 			return nil, fmt.Errorf("preparing the sandbox's %s: %w", part.Name, err)
 		}
-		mounts = append(mounts, share(dir, part.Mount)...)
+		mounts = append(mounts, mount{dir, part.Mount})
 		if part.Network {
 			earlier = append(earlier, filepath.Base(dir))
 		}
@@ -114,13 +125,13 @@ func (p *Provider) once(ctx context.Context, dir string, progress func(string), 
 }
 
 // setUp runs a part's own command in a sandbox, which is the only kind that ever writes to the cache.
-func (p *Provider) setUp(ctx context.Context, part toolchain.Part, mounts []string, staging string) error {
+func (p *Provider) setUp(ctx context.Context, part toolchain.Part, mounts []mount, staging string) error {
 	if os.Geteuid() == 0 {
 		if err := os.Chown(staging, nobody, nobody); err != nil {
 			return err
 		}
 	}
-	box, err := p.start(ctx, slices.Concat(mounts, []string{"--bind", staging, outputMount}), part.Network)
+	box, err := p.start(ctx, append(mountArguments(mounts), "--bind", staging, outputMount), part.Network)
 	if err != nil {
 		return err
 	}

@@ -69,7 +69,33 @@ func (p *Provider) Create(ctx context.Context, purpose sandbox.Purpose) (sandbox
 	if err != nil {
 		return nil, err
 	}
-	return p.start(ctx, mounts, purpose != sandbox.App)
+	dirs := map[string]os.FileInfo{}
+	for _, m := range mounts {
+		if dirs[m.source], err = os.Stat(m.source); err != nil {
+			return nil, err
+		}
+	}
+	box, err := p.start(ctx, mountArguments(mounts), purpose != sandbox.App)
+	if err != nil {
+		return nil, err
+	}
+	return cacheBound{box, dirs}, nil
+}
+
+// cacheBound is a sandbox that counts as gone once its toolchain has been deleted from the cache.
+// Otherwise its builds would fail, and the app would be blamed.
+type cacheBound struct {
+	sandbox.Sandbox
+	toolchain map[string]os.FileInfo
+}
+
+func (c cacheBound) Done() <-chan struct{} {
+	for name, mounted := range c.toolchain {
+		if now, err := os.Stat(name); errors.Is(err, os.ErrNotExist) || err == nil && !os.SameFile(now, mounted) {
+			_ = c.Close() // A later Close returns the same error.
+		}
+	}
+	return c.Sandbox.Done()
 }
 
 func (p *Provider) start(ctx context.Context, mounts []string, network bool) (sandbox.Sandbox, error) {

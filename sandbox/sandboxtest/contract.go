@@ -32,6 +32,7 @@ func Contract(t *testing.T, provider sandbox.Provider) {
 	t.Run("dial", func(t *testing.T) { testDial(t, box) })
 	t.Run("isolation", func(t *testing.T) { testIsolation(t, provider, box, secret) })
 	t.Run("runaways", func(t *testing.T) { testRunaways(t, box) })
+	t.Run("deploy", func(t *testing.T) { testDeploy(t, provider) })
 	t.Run("gone", func(t *testing.T) { testGone(t, provider) })
 }
 
@@ -154,4 +155,10 @@ func testGone(t *testing.T, provider sandbox.Provider) {
 	_, err = box.Run(t.Context(), sandbox.Command{Args: []string{"sh", "-c", "kill -9 $PPID; sleep 600"}, Timeout: time.Minute})
 	require.ErrorIs(t, err, sandbox.ErrGone, "a sandbox ends with its supervisor")
 	<-box.Done()
+}
+
+func testDeploy(t *testing.T, provider sandbox.Provider) {
+	// The CLI is found but not run, since it would look for updates.
+	result := run(t, Create(t, provider, sandbox.Deploy), "sh", "-c", `test -x "$(command -v vercel)" && ! test -e "$0"`, sandbox.PackagesDir)
+	assert.True(t, result.OK(), result.Output())
 }

@@ -19,7 +19,7 @@ async function dial({ port }, stream) {
   const socket = net.connect({ port, host: "127.0.0.1", noDelay: true });
   await new Promise((resolve, reject) => socket.once("connect", resolve).on("error", reject));
   stream.respond();
-  stream.on("end", () => socket.destroy()).on("close", () => socket.destroy());
+  stream.on("end", () => socket.destroySoon()).on("close", () => socket.destroy());
   socket.on("close", () => stream.end());
   stream.pipe(socket, { end: false });
   socket.pipe(stream, { end: false });

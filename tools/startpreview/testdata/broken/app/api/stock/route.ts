@@ -1,0 +1,3 @@
+export function POST() {
+  return new Response("down", { status: 503 });
+}

@@ -1,0 +1,3 @@
+export default function Order() {
+  return <h1>No page links here</h1>;
+}
