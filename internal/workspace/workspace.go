@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"slices"
 	"sort"
 	"strings"
 	"time"
@@ -123,6 +124,7 @@ func (r Repo) Diff(ctx context.Context, from, to string) ([]Change, error) {
 			changes[i].Path, changes[i].Status = difference.From.Name, "deleted"
 		}
 	}
+	slices.SortFunc(changes, func(a, b Change) int { return strings.Compare(a.Path, b.Path) })
 	return changes, nil
 }
 
