@@ -2,9 +2,11 @@ package agent
 
 import (
 	"context"
+	"fmt"
 	"net/http"
 
 	"github.com/eveable/eveable/internal/session"
+	"github.com/eveable/eveable/internal/spec"
 )
 
 // checkCommand refuses a command before it is queued.
@@ -14,6 +16,15 @@ func checkCommand(state *session.State, command session.Command) (err error) {
 		_, err = versionOf(state, command.Version)
 	case session.CommandRecheck, session.CommandPublish:
 		_, err = versionOf(state, len(state.Versions))
+		if err == nil && command.Version != 0 && command.Version != len(state.Versions) {
+			err = Refuse(http.StatusConflict, "%s takes the newest version, which is %d; restore version %d first", command.Name, len(state.Versions), command.Version)
+		}
+	case session.CommandPromote, session.CommandRollback:
+		_, err = switchTarget(state, command)
+	case session.CommandUnhost:
+		if _, hosted := state.Live(spec.TargetHosted); !hosted {
+			err = Refuse(http.StatusConflict, "the app is not hosted")
+		}
 	default:
 		err = Refuse(http.StatusBadRequest, "there is no command %q", command.Name)
 	}
@@ -26,6 +37,19 @@ func (t *turn) command(ctx context.Context, command session.Command) error {
 		return t.restore(ctx, command.Version)
 	case session.CommandRecheck:
 		return t.release(ctx, change{})
+	case session.CommandPromote, session.CommandRollback:
+		return t.offerToSwitch(ctx, command)
+	case session.CommandUnhost:
+		return t.offerToUnhost(ctx, command)
 	}
 	return t.offerToPublish(ctx)
+}
+
+func (t *turn) offerToUnhost(ctx context.Context, command session.Command) error {
+	live, hosted := t.State.Live(spec.TargetHosted)
+	if !hosted {
+		return t.tell(ctx, "Nothing was changed: the app is not hosted.")
+	}
+	t.askToConfirm(session.Question{Confirms: &command, Prompt: fmt.Sprintf("Take %s offline? Its data is kept.", live.URL)}, "", unhostOption)
+	return nil
 }

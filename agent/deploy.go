@@ -4,16 +4,12 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
-	"slices"
-	"strings"
 
 	"github.com/eveable/eveable/agent/journal"
 	"github.com/eveable/eveable/internal/session"
 	"github.com/eveable/eveable/internal/spec"
 	"github.com/eveable/eveable/internal/store"
 	"github.com/eveable/eveable/sandbox"
-	"github.com/eveable/eveable/starter"
 	"github.com/eveable/eveable/tools/deployvercel"
 )
 
@@ -37,43 +33,77 @@ func (t *turn) deploy(ctx context.Context, target, confirmedProject string) (dep
 		return deployment{}, ErrNotReleasable
 	}
 	call := tool("deploy_to_vercel", map[string]any{"target": target, "version": version.Number, "commit": version.Commit})
-	return journal.Run(ctx, t.Journal, call, func(step *journal.Step) (result journal.Result[deployment], err error) {
-		done := &result.Value
-		done.Result, done.Failure, err = t.sendToVercel(ctx, step, version, deployvercel.Request{
-			Tree: files, Target: target, Key: step.Key(), ConfirmedProject: confirmedProject,
-		})
-		result.Output = done.Result
-		if !done.Result.Deployed() {
-			result.Problem = done.Result.Message
-			return result, err
-		}
-		result.Facts = []session.Event{session.Deployed{Deployment: session.Deployment{
-			ID: done.Result.DeploymentID, Action: "deploy", Target: done.Result.Target, Version: version.Number,
-			URL: done.Result.DeploymentURL, Project: done.Result.ProjectName,
-		}}}
-		return result, err
+	return journal.Run(ctx, t.Journal, call, func(step *journal.Step) (journal.Result[deployment], error) {
+		done, err := t.sendToVercel(ctx, step, deployvercel.Request{Tree: files, Target: target, Key: step.Key(), ConfirmedProject: confirmedProject})
+		return recorded(done, done.Result, session.ActionDeploy, version.Number), err
 	})
 }
 
-func (t *turn) sendToVercel(ctx context.Context, step *journal.Step, version session.Version, request deployvercel.Request) (spec.DeployResult, *spec.Failure, error) {
-	client := deployvercel.New(t.agent.Provider, deployvercel.Options{
+// recorded ends a step that published, or tried to. Only a verified address enters the history.
+func recorded[T any](value T, outcome spec.DeployResult, action string, version int) journal.Result[T] {
+	if !outcome.Deployed() {
+		return journal.Result[T]{Value: value, Output: outcome, Problem: outcome.Message}
+	}
+	return journal.Result[T]{Value: value, Output: outcome, Facts: []session.Event{session.Deployed{Deployment: session.Deployment{
+		ID: outcome.DeploymentID, Action: action, Target: outcome.Target, Version: version, URL: outcome.DeploymentURL, Project: outcome.ProjectName,
+	}}}}
+}
+
+func blocked(message string) spec.DeployResult {
+	return spec.DeployResult{Status: spec.DeployBlocked, Cause: spec.CauseRequest, Message: message, NextAgent: "user_action", Notes: []string{}}
+}
+
+func (t *turn) sendToVercel(ctx context.Context, step *journal.Step, request deployvercel.Request) (done deployment, err error) {
+	client, app := t.vercel()
+	if !client.Configured() {
+		done.Result, _, err = client.Deploy(ctx, app, request) // which names the missing setting
+		done.Result.Message += ` Without Vercel, say "publish" and Eveable hosts the app itself.`
+		return done, err
+	}
+	if request.Env, err = t.agent.publishedEnv(ctx, t.session.ID, request.Tree, request.Target); err != nil {
+		return done, err
+	}
+	if missing := missingFrom(request.Env, requiredEnv(request.Tree, request.Target)); len(missing) > 0 {
+		done.Result = blocked(explainMissing(missing))
+		done.Result.Agent, done.Result.Target = "vercel_deploy", request.Target
+		return done, nil
+	}
+	redact, err := t.readyForVercel(ctx, step, client)
+	if err != nil {
+		return done, err
+	}
+	done.Result, done.Failure, err = client.Deploy(ctx, app, request)
+	done.Result = redacted(done.Result, redact)
+	if failure := done.Failure; failure != nil {
+		failure.Summary, failure.Log = redact(failure.Summary), redact(failure.Log)
+	}
+	return done, err
+}
+
+func (t *turn) vercel() (*deployvercel.Client, deployvercel.App) {
+	head, _ := t.State.Head()
+	return deployvercel.New(t.agent.Provider, deployvercel.Options{
 		Token: t.config.Vercel.Key, APIURL: t.config.Vercel.URL, Scope: t.config.VercelScope, ProjectName: t.config.VercelProject,
 		Proxy: t.config.Proxy, NoProxy: t.config.NoProxy,
-	})
+	}), deployvercel.App{ID: t.session.ID, Name: head.Source.Brief.Plan.Name, Store: vercelRecords{t.agent.Store}}
+}
+
+// readyForVercel sets up the CLI, and gives the function that whatever Vercel says must pass through.
+func (t *turn) readyForVercel(ctx context.Context, step *journal.Step, client *deployvercel.Client) (func(string) string, error) {
 	if client.Configured() {
-		request.Env = deployvercel.ReadByServer(request.Tree, t.config.AppEnv)
-		missing := slices.DeleteFunc(starter.RequiredSettings(request.Tree), func(name string) bool { return request.Env[name] != "" })
-		if len(missing) > 0 {
-			return spec.DeployResult{
-				Agent: "vercel_deploy", Status: spec.DeployBlocked, Target: request.Target, NextAgent: "user_action", Notes: []string{},
-				Message: fmt.Sprintf("The deployed app would need `%s`. Set that, and list it in `EVEABLE_DEPLOY_ENV_ALLOWLIST`.", strings.Join(missing, "` and `")),
-			}, nil, nil
-		}
 		if err := t.agent.prepare(ctx, sandbox.Deploy, func(line string) { step.Progress(ctx, line) }); err != nil {
-			return spec.DeployResult{}, nil, err
+			return nil, err
 		}
 	}
-	return client.Deploy(ctx, deployvercel.App{ID: t.session.ID, Name: version.Source.Brief.Plan.Name, Store: vercelRecords{t.agent.Store}}, request)
+	return t.agent.redactor(ctx, t.session.ID)
+}
+
+func redacted(result spec.DeployResult, redact func(string) string) spec.DeployResult {
+	result.Message = redact(result.Message)
+	for i, note := range result.Notes {
+		result.Notes[i] = redact(note)
+	}
+	return result
 }
 
 type vercelRecords struct{ store *store.Store }

@@ -10,54 +10,103 @@ import (
 
 var (
 	previewOption    = session.Option{ID: session.OptionPreview, Label: "Deploy a preview", Style: "default"}
-	productionOption = session.Option{ID: session.OptionProduction, Label: "Publish to production", Style: "primary"}
+	productionOption = session.Option{ID: session.OptionProduction, Label: "Publish to production", Description: "On Vercel.", Style: "primary"}
+	hostOption       = session.Option{ID: session.OptionHost, Label: "Host it here", Description: "Eveable serves the app, and keeps its data.", Style: "default"}
+	unhostOption     = session.Option{ID: session.OptionUnhost, Label: "Stop hosting", Style: "danger"}
 	notNowOption     = session.Option{ID: session.OptionStop, Label: "Not now", Style: "default"}
 )
 
-func (t *turn) askBeforeDeploying() {
-	t.ask("", session.Question{
-		Kind: session.QuestionPublish, Options: []session.Option{previewOption, notNowOption},
-		Prompt: "No model has judged this site's content. Look at the preview first: deploy it to Vercel?",
-	})
-}
-
-// offerToPublish asks where the newest version should go. Production is never reached without this question.
-func (t *turn) offerToPublish(ctx context.Context) error {
-	head, _ := t.State.Head()
-	if !t.State.Releasable(head.Commit) {
-		return t.release(ctx, change{})
-	}
-	if t.config.Vercel.Key == "" {
-		return t.publish(ctx, session.Question{}, session.OptionPreview) // which names the missing setting
-	}
-	question := session.Question{
-		Kind: session.QuestionPublish, Options: []session.Option{productionOption, previewOption, notNowOption}, Project: t.config.VercelProject,
-		Prompt: fmt.Sprintf("Publish version %d? Production is the address that the public uses.", head.Number),
-	}
-	if question.Project != "" {
-		question.Prompt += fmt.Sprintf(" It replaces what the Vercel project `%s` serves now.", question.Project)
+// askToConfirm is the only way to production or hosting. No model words the question, and any other input lets it lapse.
+// The project is one that is not the app's own, whose production a confirmation would replace.
+func (t *turn) askToConfirm(question session.Question, project string, options ...session.Option) {
+	question.Kind, question.Project, question.Options = session.QuestionPublish, project, append(options, notNowOption)
+	if project != "" {
+		question.Prompt += fmt.Sprintf(" Production replaces what the Vercel project `%s` serves now.", project)
 	}
 	t.ask("", question)
-	return nil
 }
 
-// publish carries out the answer to a publish question.
-func (t *turn) publish(ctx context.Context, question session.Question, option string) error {
-	target := spec.TargetPreview
-	if option == session.OptionProduction {
-		target = spec.TargetProduction
-	}
-	deployed, err := t.deploy(ctx, target, question.Project)
-	if err != nil {
-		return err
-	}
-	return (&release{turn: t}).conclude(ctx, nil, &deployed.Result)
+func (t *turn) askBeforeDeploying() {
+	t.askToConfirm(session.Question{Prompt: "No model has judged this site's content. Look at the preview first: deploy it to Vercel?"}, "", previewOption)
 }
 
 // askToConfirmProject follows a deployment that stopped short of another project's production.
 func (t *turn) askToConfirmProject(project string) {
-	t.ask("", session.Question{
-		Kind: session.QuestionPublish, Options: []session.Option{productionOption, notNowOption}, Project: project,
-		Prompt: fmt.Sprintf("Make this app the production of the Vercel project `%s`?", project),
-	})
+	t.askToConfirm(session.Question{Prompt: "Publish this app to production?"}, project, productionOption)
+}
+
+// offerToPublish asks where the newest version should go, once it has passed every gate.
+func (t *turn) offerToPublish(ctx context.Context) error {
+	if head, _ := t.State.Head(); !t.State.Releasable(head.Commit) {
+		return t.newRelease().checkAndOffer(ctx, nil)
+	}
+	t.askWhereToPublish()
+	return nil
+}
+
+func (t *turn) askWhereToPublish() {
+	head, _ := t.State.Head()
+	question := session.Question{Confirms: &session.Command{Name: session.CommandPublish, Version: head.Number}}
+	if t.config.Vercel.Key == "" {
+		question.Prompt = fmt.Sprintf("Publish version %d? Eveable can host it itself. To deploy to Vercel instead, set `VERCEL_TOKEN`.", head.Number)
+		only := hostOption
+		only.Style = "primary"
+		t.askToConfirm(question, "", only)
+		return
+	}
+	question.Prompt = fmt.Sprintf("Publish version %d? Production is the address that the public uses.", head.Number)
+	t.askToConfirm(question, t.config.VercelProject, productionOption, previewOption, hostOption)
+}
+
+func (t *turn) newRelease() *release { return &release{turn: t, attempts: map[spec.Gate]int{}} }
+
+// checkAndOffer takes the newest version through the gates, and ends at the question. failed is the deployment that led here, if any.
+func (r *release) checkAndOffer(ctx context.Context, failed *spec.DeployResult) error {
+	failure, err := r.passGates(ctx)
+	if err != nil {
+		return err
+	} else if failure == nil {
+		r.askWhereToPublish()
+	}
+	return r.conclude(ctx, failure, failed)
+}
+
+// publish carries out the answer to a publish question.
+func (t *turn) publish(ctx context.Context, question session.Question, option string) error {
+	switch confirms := question.Confirms; {
+	case option == session.OptionUnhost:
+		return t.unhost(ctx)
+	case confirms != nil && confirms.Name != session.CommandPublish:
+		return t.switchTo(ctx, *confirms, question.Project)
+	case option == session.OptionProduction:
+		return t.publishOnVercel(ctx, spec.TargetProduction, question.Project)
+	case option == session.OptionPreview:
+		return t.publishOnVercel(ctx, spec.TargetPreview, "")
+	}
+	head, _ := t.State.Head()
+	hosted, err := t.host(ctx, head, nil)
+	if err != nil {
+		return err
+	}
+	return (&release{turn: t}).conclude(ctx, nil, &hosted)
+}
+
+func (t *turn) publishOnVercel(ctx context.Context, target, confirmedProject string) error {
+	deployed, err := t.deploy(ctx, target, confirmedProject)
+	if err != nil {
+		return err
+	} else if deployed.Failure == nil {
+		return (&release{turn: t}).conclude(ctx, nil, &deployed.Result)
+	}
+	r := t.newRelease()
+	switch repaired, err := r.repair(ctx, *deployed.Failure); {
+	case err != nil:
+		return err
+	case !repaired:
+		return r.conclude(ctx, nil, &deployed.Result)
+	case target == spec.TargetPreview:
+		return r.run(ctx)
+	}
+	// The user confirmed the version that failed, and has yet to see this one.
+	return r.checkAndOffer(ctx, &deployed.Result)
 }

@@ -1,0 +1,168 @@
+package agent
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"regexp"
+	"strings"
+
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/eveable/eveable/agent/journal"
+	"github.com/eveable/eveable/internal/session"
+	"github.com/eveable/eveable/internal/spec"
+	"github.com/eveable/eveable/internal/store"
+	"github.com/eveable/eveable/sandbox"
+	"github.com/eveable/eveable/sandbox/apps"
+	"github.com/eveable/eveable/starter"
+)
+
+const (
+	maxHostedSlugBytes = 40
+	hostedSuffixBytes  = 6
+	hostedIDBytes      = 16
+	maxHostedLogBytes  = 2000
+)
+
+// host is host_app. It publishes a version, or if back is given returns to that entry of the history.
+// A failure here is the owner's to read and not autofix's, since its log may quote the data of real visitors.
+func (t *turn) host(ctx context.Context, version session.Version, back *session.Deployment) (spec.DeployResult, error) {
+	if !t.State.Releasable(version.Commit) {
+		return spec.DeployResult{}, ErrNotReleasable
+	}
+	call := tool("host_app", map[string]any{"target": spec.TargetHosted, "version": version.Number, "commit": version.Commit})
+	return journal.Run(ctx, t.Journal, call, func(step *journal.Step) (journal.Result[spec.DeployResult], error) {
+		hosted, err := t.putOnline(ctx, step, version, back != nil)
+		hosted.Agent, hosted.Target, hosted.NextAgent = "hosting", spec.TargetHosted, "user_action"
+		action := session.ActionDeploy
+		if hosted.Deployed() {
+			hosted.NextAgent, hosted.DeploymentID = "complete", "hst_"+randomLabel(hostedIDBytes)
+			if back != nil {
+				action, hosted.DeploymentID = session.ActionRollback, back.ID
+			}
+		}
+		return recorded(hosted, hosted, action, version.Number), err
+	})
+}
+
+func (t *turn) putOnline(ctx context.Context, step *journal.Step, version session.Version, goingBack bool) (result spec.DeployResult, err error) {
+	place, err := t.hostedPlace(ctx, version.Source.Brief.Plan.Name)
+	if err != nil {
+		return result, err
+	}
+	files, err := t.filesToHost(ctx, version, place, goingBack)
+	if err != nil {
+		return result, err
+	}
+	if obstacle, err := t.obstacleToHosting(ctx, place, files); obstacle != "" || err != nil {
+		return blocked(obstacle), err
+	}
+	if place.Commit, err = t.draft(ctx, files); err != nil {
+		return result, err
+	}
+	if err := t.agent.prepare(ctx, sandbox.App, func(line string) { step.Progress(ctx, line) }); err != nil {
+		return result, err
+	}
+	failure, err := t.agent.hosted.App(t.session.ID).Publish(ctx, files)
+	if err != nil {
+		return result, err
+	} else if failure != nil {
+		return notHosted(*failure, place.Running), nil
+	}
+
+	// The version is serving, so that is recorded even if the turn has been cancelled.
+	place.Running = true
+	address := t.agent.Links.Hosted(place.Name)
+	return spec.DeployResult{
+		Status: spec.DeployDeployed, Message: fmt.Sprintf("Version %d is hosted at %s.", version.Number, address), DeploymentURL: address,
+		Verify: spec.DeployVerify{OK: true, Command: "GET /"}, Notes: []string{},
+	}, t.agent.Store.PutHostedApp(context.WithoutCancel(ctx), place)
+}
+
+// hostedPlace gives the app the name that it keeps from then on.
+func (t *turn) hostedPlace(ctx context.Context, appName string) (store.HostedApp, error) {
+	place, err := t.agent.Store.HostedApp(ctx, t.session.ID)
+	if errors.Is(err, store.ErrNotFound) {
+		place = store.HostedApp{SessionID: t.session.ID, Name: hostedName(appName)}
+		err = t.agent.Store.PutHostedApp(ctx, place)
+	}
+	return place, err
+}
+
+// filesToHost are a version's files. Going back keeps the migrations that the data has been through.
+func (t *turn) filesToHost(ctx context.Context, version session.Version, place store.HostedApp, goingBack bool) (spec.Tree, error) {
+	files, err := t.files(ctx, version.Commit)
+	if err != nil || !goingBack {
+		return files, err
+	}
+	current, err := t.files(ctx, place.Commit)
+	return starter.Restored(files, current), err
+}
+
+func (t *turn) obstacleToHosting(ctx context.Context, place store.HostedApp, files spec.Tree) (string, error) {
+	running, err := t.agent.Store.RunningApps(ctx)
+	if err != nil {
+		return "", err
+	} else if !place.Running && len(running) >= t.config.MaxHostedApps {
+		return fmt.Sprintf("This installation hosts %d apps, which is its limit. Stop hosting one, or raise `EVEABLE_MAX_HOSTED_APPS`.", len(running)), nil
+	}
+	values, err := t.agent.publishedEnv(ctx, t.session.ID, files, spec.TargetHosted)
+	if missing := missingFrom(values, requiredEnv(files, spec.TargetHosted)); len(missing) > 0 {
+		return explainMissing(missing), err
+	}
+	return "", err
+}
+
+func notHosted(failure spec.Failure, wasRunning bool) spec.DeployResult {
+	result := spec.DeployResult{Status: spec.DeployFailed, Cause: spec.CauseBuild, Message: failure.Summary, Notes: []string{}}
+	if failure.Gate == spec.GateBrowser {
+		result.Cause = spec.CauseRuntime
+	}
+	if wasRunning {
+		result.Message += " The version before it is still online."
+	}
+	if failure.Log != "" {
+		result.Message += " Its log is in the result of `host_app`."
+		result.Notes = append(result.Notes, apps.EndOf(failure.Log, maxHostedLogBytes))
+	}
+	return result
+}
+
+// unhost is stop_hosting.
+func (t *turn) unhost(ctx context.Context) error {
+	_, err := journal.Run(ctx, t.Journal, tool("stop_hosting", map[string]any{}), func(*journal.Step) (result journal.Result[map[string]string], err error) {
+		ctx := context.WithoutCancel(ctx) // Half a stop would leave the log at odds with the address.
+		place, err := t.agent.Store.HostedApp(ctx, t.session.ID)
+		if err != nil {
+			return result, err
+		}
+		place.Running = false
+		if err := t.agent.Store.PutHostedApp(ctx, place); err != nil {
+			return result, err
+		}
+		result.Value, result.Facts = map[string]string{"agent": "hosting", "status": "stopped"}, []session.Event{session.HostingStopped{}}
+		return result, t.agent.hosted.App(t.session.ID).Close(ctx)
+	})
+	if err != nil {
+		return err
+	}
+	return t.tell(ctx, "The hosted app is offline. Its data and its address are kept for when you publish it again.")
+}
+
+var (
+	unsaidInName = regexp.MustCompile(`[\p{Mn}'’]`)
+	notInLabel   = regexp.MustCompile(`[^a-z0-9]+`)
+)
+
+// hostedName is a DNS label with a hyphen, which no preview's name has.
+func hostedName(appName string) string {
+	slug := unsaidInName.ReplaceAllString(strings.ToLower(norm.NFKD.String(appName)), "")
+	slug = strings.Trim(notInLabel.ReplaceAllString(slug, "-"), "-")
+	slug = strings.TrimRight(slug[:min(len(slug), maxHostedSlugBytes)], "-")
+	return cmp.Or(slug, "app") + "-" + randomLabel(hostedSuffixBytes)
+}
+
+func randomLabel(length int) string { return strings.ToLower(rand.Text()[:length]) }

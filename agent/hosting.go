@@ -1,0 +1,165 @@
+package agent
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"net/http"
+	"slices"
+	"time"
+
+	"github.com/eveable/eveable/internal/model"
+	"github.com/eveable/eveable/internal/netguard"
+	"github.com/eveable/eveable/internal/spec"
+	"github.com/eveable/eveable/internal/store"
+	"github.com/eveable/eveable/sandbox/apps"
+	"github.com/eveable/eveable/sandbox/egress"
+	"github.com/eveable/eveable/tools/securityreview/secrets"
+)
+
+const (
+	hostedDataBlob    = "hosted-data"
+	outboundHostsBlob = "outbound-hosts"
+	// hostedCheckInterval is how often a quiet app's data is saved, and a sandbox that serves nothing is removed.
+	hostedCheckInterval = time.Minute
+)
+
+// startHosting brings the hosted apps back one by one. A visitor's request moves an app ahead of the rest.
+func (a *Agent) startHosting() {
+	a.hosted = apps.NewPool(apps.Options{
+		Provider: a.Provider, Store: hosting{a}, Hosting: hosting{a}, Origin: hosting{a}.origin, IdleAfter: hostedCheckInterval, Logger: a.Logger,
+	})
+	a.spawn(func() {
+		running, err := a.Store.RunningApps(a.background)
+		for _, app := range running {
+			err = errors.Join(err, a.hosted.App(app.SessionID).Revive(a.background))
+		}
+		if err != nil && a.background.Err() == nil {
+			a.Logger.Error("not every hosted app is back; a request for one tries again", "error", err)
+		}
+	})
+}
+
+// Hosted carries requests to the hosted app with a name. If there is none, the error is store.ErrNotFound.
+func (a *Agent) Hosted(ctx context.Context, name string) (http.RoundTripper, error) {
+	app, err := a.Store.RunningApp(ctx, name)
+	if err != nil {
+		return nil, err
+	}
+	return a.hosted.App(app.SessionID), nil
+}
+
+// HostedInbox lists the messages that the hosted app's contact form took, oldest first.
+func (a *Agent) HostedInbox(ctx context.Context, sessionID string) ([]json.RawMessage, error) {
+	redact, err := a.redactor(ctx, sessionID)
+	if err != nil {
+		return nil, err
+	}
+	messages, err := a.hosted.App(sessionID).Inbox(ctx)
+	for i, message := range messages {
+		// The app wrote these, and it holds the values.
+		hidden := redact(string(message))
+		if !json.Valid([]byte(hidden)) {
+			hidden = model.JSON(hidden)
+		}
+		messages[i] = json.RawMessage(hidden)
+	}
+	return messages, err
+}
+
+// SetOutboundHosts replaces the list of hosts that the hosted app may connect to.
+func (a *Agent) SetOutboundHosts(ctx context.Context, sessionID string, entries []string) error {
+	hosts, err := egress.ParseHosts(entries)
+	if err != nil {
+		return Refuse(http.StatusBadRequest, "%v", err)
+	}
+	before, err := a.outboundHosts(ctx, sessionID)
+	if err == nil {
+		err = a.Store.PutBlobs(ctx, sessionID, map[string][]byte{outboundHostsBlob: []byte(model.JSON(hosts))})
+	}
+	if err != nil || !slices.ContainsFunc(before, func(host string) bool { return !slices.Contains(hosts, host) }) {
+		return err
+	}
+	return a.restartHosted(ctx, sessionID) // which ends the connections to a host that was taken off
+}
+
+func (a *Agent) outboundHosts(ctx context.Context, sessionID string) (egress.Hosts, error) {
+	hosts := egress.Hosts{}
+	stored, err := a.Store.Blob(ctx, sessionID, outboundHostsBlob)
+	if errors.Is(err, store.ErrNotFound) {
+		return hosts, nil
+	} else if err != nil {
+		return nil, err
+	}
+	return hosts, json.Unmarshal(stored, &hosts)
+}
+
+// restartHosted makes a saved change hold for the hosted app, if there is one.
+func (a *Agent) restartHosted(ctx context.Context, sessionID string) error {
+	// A client that hangs up must not leave the app with a value that was taken away.
+	if err := a.hosted.App(sessionID).Restart(context.WithoutCancel(ctx)); err != nil {
+		return Refuse(http.StatusBadGateway, "the change is saved, but the hosted app did not start again: %v", err)
+	}
+	return nil
+}
+
+// removeSandboxes follows a session's deletion.
+func (a *Agent) removeSandboxes(ctx context.Context, sessionID string) (problems error) {
+	for _, pool := range []*apps.Pool{a.hosted, a.pool} {
+		// Closing tries to save the app's data, which now has nowhere to go.
+		if err := pool.App(sessionID).Close(context.WithoutCancel(ctx)); !errors.Is(err, store.ErrNotFound) {
+			problems = errors.Join(problems, err)
+		}
+	}
+	return problems
+}
+
+// hosting is what the pool of hosted apps draws on.
+type hosting struct{ *Agent }
+
+func (h hosting) origin(sessionID string) string {
+	app, err := h.Store.HostedApp(context.Background(), sessionID)
+	if err != nil {
+		h.Logger.Error("a hosted app's address is unknown", "session", sessionID, "error", err)
+		return ""
+	}
+	return h.Links.Hosted(app.Name)
+}
+
+func (h hosting) LastGood(ctx context.Context, sessionID string) (spec.Tree, error) {
+	app, err := h.Store.HostedApp(ctx, sessionID)
+	if err != nil && !errors.Is(err, store.ErrNotFound) {
+		return nil, err
+	} else if !app.Running {
+		return nil, nil
+	}
+	return h.repo(sessionID).Files(ctx, app.Commit)
+}
+
+func (h hosting) LoadData(ctx context.Context, sessionID string) ([]byte, error) {
+	snapshot, err := h.Store.Blob(ctx, sessionID, hostedDataBlob)
+	if errors.Is(err, store.ErrNotFound) {
+		return nil, nil
+	}
+	return snapshot, err
+}
+
+func (h hosting) SaveData(ctx context.Context, sessionID string, snapshot []byte) error {
+	return h.Store.PutBlobs(ctx, sessionID, map[string][]byte{hostedDataBlob: snapshot})
+}
+
+func (h hosting) Values(ctx context.Context, sessionID string, files spec.Tree) (map[string]string, error) {
+	return h.publishedEnv(ctx, sessionID, files, spec.TargetHosted)
+}
+
+func (h hosting) Redact(output string, values []string) string {
+	return secrets.Redact(output, values...)
+}
+
+func (h hosting) Proxy(sessionID string) egress.Proxy {
+	proxy := egress.Proxy{Dial: h.Dial, Hosts: func(ctx context.Context) (egress.Hosts, error) { return h.outboundHosts(ctx, sessionID) }}
+	if proxy.Dial == nil {
+		proxy.Dial = netguard.Dial
+	}
+	return proxy
+}
