@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"log/slog"
+	"net"
 	"sync"
 	"time"
 
@@ -23,6 +24,7 @@ var (
 	Tools     = []string{
 		"ask_question", "generate_next_app_from_spec", "write_generated_files", "run_quality_commands", "start_preview",
 		"read_generated_files", "run_security_review", "run_user_flows", "deploy_to_vercel",
+		"promote_deployment", "rollback_deployment", "host_app", "stop_hosting",
 	}
 )
 
@@ -30,6 +32,7 @@ var (
 type Links interface {
 	Preview(store.Session) string
 	Export(store.Session) string
+	Hosted(name string) string
 }
 
 // Options are what an Agent works with.
@@ -41,6 +44,10 @@ type Options struct {
 	Config func() config.Config
 	Links  Links
 	Logger *slog.Logger
+	// Dial makes a hosted app's outbound connections. Nil means netguard.Dial.
+	Dial func(ctx context.Context, network, address string) (net.Conn, error)
+	// Paused runs no turn and starts no hosted app, for a process that only reads. The next Start picks them up.
+	Paused bool
 	// ModelBackoff is the first wait before a model call is tried again. Zero means a second.
 	ModelBackoff time.Duration
 }
@@ -49,9 +56,11 @@ type Options struct {
 type Agent struct {
 	Options
 
-	queue *queue.Queue
-	pool  *apps.Pool
-	setup setupNews
+	queue   *queue.Queue
+	pool    *apps.Pool
+	hosted  *apps.Pool
+	setup   setupNews
+	envLock sync.Mutex // held to change any app's values
 
 	// background ends at Stop, which then waits for the tasks.
 	background context.Context
@@ -68,6 +77,10 @@ func Start(options Options) (*Agent, error) {
 	var err error
 	if a.queue, err = queue.New(a.Store.DB(), "local", a.Logger, a.runNext); err != nil {
 		return nil, err
+	}
+	a.startHosting()
+	if a.Paused {
+		return a, nil
 	}
 	return a, a.queue.Start()
 }
@@ -89,5 +102,5 @@ func (a *Agent) Stop(ctx context.Context) error {
 	a.stop()
 	a.stopping.Unlock()
 	a.tasks.Wait()
-	return errors.Join(a.pool.Close(ctx), a.queue.Stop())
+	return errors.Join(a.hosted.Close(ctx), a.pool.Close(ctx), a.queue.Stop())
 }

@@ -63,7 +63,7 @@ func (t *turn) restore(ctx context.Context, number int) error {
 	if err != nil {
 		return err
 	}
-	_, current, err := t.head(ctx)
+	current, err := t.lastGood(ctx)
 	if err != nil {
 		return err
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/eveable/eveable/internal/spec"
 	"github.com/eveable/eveable/internal/toolloop"
 	"github.com/eveable/eveable/subagents/codewriter"
+	"github.com/eveable/eveable/tools/code"
 	"github.com/eveable/eveable/tools/code/sandboxed"
 	"github.com/eveable/eveable/tools/generatesite"
 )
@@ -19,7 +20,18 @@ import (
 const maxActionOutputBytes = 1500
 
 func (t *turn) writer(ctx context.Context, step *journal.Step) codewriter.Writer {
-	return codewriter.Writer{Caller: t.caller(ctx, step), Toolchain: sandboxed.New(t.app()), Images: t.unsplash(), Observe: observer(ctx, step)}
+	return codewriter.Writer{Caller: t.caller(ctx, step), Toolchain: t.toolchain(), Images: t.unsplash(), Observe: observer(ctx, step)}
+}
+
+func (t *turn) toolchain() code.Toolchain { return sandboxed.New(t.app(), t.lastGood) }
+
+// lastGood is the version in the preview. Only its migrations have touched data.
+func (t *turn) lastGood(ctx context.Context) (spec.Tree, error) {
+	version, ok := t.State.Version(t.State.Preview.Version)
+	if !ok {
+		return nil, nil
+	}
+	return t.files(ctx, version.Commit)
 }
 
 func observer(ctx context.Context, step *journal.Step) toolloop.Observer {

@@ -3,7 +3,6 @@ package agent
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"net/http"
 	"slices"
 
@@ -91,11 +90,7 @@ func (a *Agent) Delete(ctx context.Context, sessionID string) error {
 	if err := a.Store.Delete(ctx, sessionID); err != nil {
 		return err
 	}
-	// Closing tries to save the app's data, which now has nowhere to go.
-	if err := a.pool.App(sessionID).Close(ctx); !errors.Is(err, store.ErrNotFound) {
-		return err
-	}
-	return nil
+	return a.removeSandboxes(ctx, sessionID)
 }
 
 // Image reads a screenshot or an attachment.

@@ -9,7 +9,6 @@ import (
 	"github.com/eveable/eveable/internal/session"
 	"github.com/eveable/eveable/internal/spec"
 	"github.com/eveable/eveable/subagents/autofix"
-	"github.com/eveable/eveable/tools/code/sandboxed"
 )
 
 // MaxRepairs is how often autofix may try at one gate in one turn.
@@ -152,7 +151,7 @@ func (r *release) autofix(ctx context.Context, step *journal.Step, files spec.Tr
 			return result, err
 		}
 	}
-	fixer := autofix.Fixer{Toolchain: sandboxed.New(r.app()), Observe: observer(ctx, step)}
+	fixer := autofix.Fixer{Toolchain: r.toolchain(), Observe: observer(ctx, step)}
 	if r.hasModel() {
 		fixer.Caller = r.caller(ctx, step)
 	}

@@ -117,7 +117,7 @@ func (t *turn) answer(ctx context.Context, question session.Question, option str
 		return t.askWhatToChange(ctx)
 	case session.OptionStop:
 		if question.Kind == session.QuestionPublish {
-			return t.tell(ctx, "Nothing was published.")
+			return t.tell(ctx, "Nothing was changed.")
 		}
 		return t.report(ctx, reply{task: conversation.Stop, plain: "Stopped. Tell me what to change, or describe something new."})
 	}

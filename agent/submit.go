@@ -59,7 +59,7 @@ func (a *Agent) Create(ctx context.Context, owner string, task bool, message Mes
 	if strings.TrimSpace(message.Text) == "" && len(message.Uploads) == 0 {
 		return created, Refuse(http.StatusBadRequest, "a new session needs a message")
 	}
-	write, _, err := a.accept(created.ID, message)
+	write, _, err := a.accept(ctx, created.ID, message)
 	if err == nil {
 		err = a.Store.Create(ctx, created, write)
 	}
@@ -80,7 +80,7 @@ func (a *Agent) Submit(ctx context.Context, sessionID string, message Message) (
 			return "", err
 		}
 	}
-	write, inputID, err := a.accept(sessionID, message)
+	write, inputID, err := a.accept(ctx, sessionID, message)
 	if err == nil {
 		_, err = a.Store.Append(ctx, sessionID, write)
 	}
@@ -88,21 +88,25 @@ func (a *Agent) Submit(ctx context.Context, sessionID string, message Message) (
 }
 
 // accept checks a message, and makes the write that stores it and enqueues its turn.
-func (a *Agent) accept(sessionID string, message Message) (write store.Write, inputID string, err error) {
-	settings := a.Config()
+func (a *Agent) accept(ctx context.Context, sessionID string, message Message) (write store.Write, inputID string, err error) {
 	input := session.Input{
-		ID: uuid.NewString(), Command: message.Command, OutputSchema: message.OutputSchema,
-		Text: settings.Redact(message.Text), Context: settings.Redact(message.Context),
-	}
-	for _, response := range message.Responses {
-		response.Text = settings.Redact(response.Text)
-		input.Responses = append(input.Responses, response)
+		ID: uuid.NewString(), Text: message.Text, Responses: slices.Clone(message.Responses),
+		Command: message.Command, Context: message.Context, OutputSchema: message.OutputSchema,
 	}
 	if size := len(input.Words()) + len(input.Context); size > MaxTextBytes {
 		return write, "", Refuse(http.StatusRequestEntityTooLarge, "the message has %d bytes, and the limit is %d", size, MaxTextBytes)
 	}
+	// A key that is pasted into the chat would otherwise reach the log, a model and the app's source.
+	redact, err := a.redactor(ctx, sessionID)
+	if err != nil {
+		return write, "", err
+	}
+	input.Text, input.Context = redact(input.Text), redact(input.Context)
+	for i := range input.Responses {
+		input.Responses[i].Text = redact(input.Responses[i].Text)
+	}
 	if input.OutputSchema != nil {
-		if !settings.Model.Configured() {
+		if !a.Config().Model.Configured() {
 			return write, "", Refuse(http.StatusBadRequest, "outputSchema needs a model, and none is set")
 		} else if err := model.CheckSchema(input.OutputSchema); err != nil {
 			return write, "", Refuse(http.StatusBadRequest, "outputSchema is not a usable JSON Schema: %v", err)

@@ -38,6 +38,8 @@ type Options struct {
 	Provider sandbox.Provider
 	// ModelBackoff is as in agent.Options.
 	ModelBackoff time.Duration
+	// Dial is as in agent.Options.
+	Dial func(ctx context.Context, network, address string) (net.Conn, error)
 }
 
 // Server is the running service.
@@ -80,7 +82,7 @@ func (s *Server) start(ctx context.Context, options Options) error {
 	}
 	s.onClose(func() error { _ = listener.Close(); return nil }) // the HTTP server may have closed it
 	s.URL, s.Addr = origin.String(), listener.Addr().String()
-	s.previews = &preview.Channel{Service: origin, Domain: settings.PreviewDomain, Ports: settings.PreviewPorts}
+	s.previews = &preview.Channel{Service: origin, Domain: settings.PreviewDomain, Ports: settings.PreviewPorts, HostingDomain: settings.HostingDomain}
 	if err := s.startAgent(ctx, options, settings); err != nil {
 		return err
 	}
@@ -130,9 +132,10 @@ func (s *Server) startAgent(ctx context.Context, options Options, settings confi
 	}
 	s.previews.Store = database
 	s.previews.Transport = func(id string) http.RoundTripper { return s.Agent.Preview(id) }
+	s.previews.Hosted = func(ctx context.Context, name string) (http.RoundTripper, error) { return s.Agent.Hosted(ctx, name) }
 	s.Agent, err = agent.Start(agent.Options{
 		Store: database, Vault: secrets, Provider: options.Provider, Links: s, Logger: options.Logger,
-		Config: func() config.Config { return settings }, ModelBackoff: options.ModelBackoff,
+		Config: func() config.Config { return settings }, ModelBackoff: options.ModelBackoff, Dial: options.Dial,
 	})
 	if err == nil {
 		s.undo = append(s.undo, s.Agent.Stop)

@@ -1,9 +1,13 @@
 package servertest
 
 import (
+	"maps"
+	"slices"
+
 	"github.com/eveable/eveable/internal/model"
 	"github.com/eveable/eveable/internal/model/modeltest"
 	"github.com/eveable/eveable/internal/spec"
+	"github.com/eveable/eveable/tools/code/codetest"
 )
 
 // Prompt is the request that the scripted replies answer.
@@ -51,10 +55,31 @@ func Design(summary string) spec.Design {
 func Site() spec.Site {
 	return spec.Site{
 		Name: "Rye & Rise", Language: "en", Title: "Rye & Rise", Description: "A neighbourhood bakery.",
-		Theme: "garden", Palette: palette, Motif: spec.SiteMotifs[0], Labels: spec.EnglishLabels(),
+		Theme: "garden", Palette: palette, Motif: slices.Min(slices.Collect(maps.Keys(spec.SiteMotifs))), Labels: spec.EnglishLabels(),
 		Sections: []spec.Section{
 			{ID: "top", Kind: spec.SectionHero, Heading: "Bread worth waking for"},
 			{ID: "contact", Kind: spec.SectionContact, Heading: "Write to us", NavLabel: "Contact"},
 		},
 	}
+}
+
+// ScriptApp makes a model take any message to an app with the given starter features, made of these files.
+// Scripts for a repair go under the topic "autofix", and for an edit under "code_writer".
+func ScriptApp(server *modeltest.Server, files map[string]string, features ...spec.Feature) {
+	server.On("plan", modeltest.JSON(Plan(spec.KindApp)))
+	server.On("architecture", modeltest.JSON(spec.Architecture{
+		Summary: "One screen.", Features: append([]spec.Feature{}, features...), Data: []spec.Table{},
+		Routes: []spec.Route{{Path: "/", Purpose: "Everything", Access: "public"}}, Files: []spec.PlannedFile{{Path: "app/page.tsx", Purpose: "The screen"}},
+	}))
+	server.On("code_writer", Writes(files))
+}
+
+// Writes is one reply that writes files and finishes.
+func Writes(files map[string]string) model.Reply {
+	var reply model.Reply
+	for _, path := range slices.Sorted(maps.Keys(files)) {
+		reply.ToolCalls = append(reply.ToolCalls, codetest.Write(path, files[path]).ToolCalls...)
+	}
+	reply.ToolCalls = append(reply.ToolCalls, codetest.Finish("Wrote the screen.").ToolCalls...)
+	return reply
 }

@@ -4,8 +4,10 @@ package servertest
 import (
 	"context"
 	"errors"
+	"io"
 	"log/slog"
 	"maps"
+	"net"
 	"testing"
 	"time"
 
@@ -27,6 +29,10 @@ type Options struct {
 	// NoModel leaves the planning to the built-in planner.
 	NoModel bool
 	Values  config.Values
+	// Dial is as in agent.Options.
+	Dial func(ctx context.Context, network, address string) (net.Conn, error)
+	// Log also gets the service's log, down to the debug level.
+	Log io.Writer
 }
 
 // Service is a running service.
@@ -56,8 +62,12 @@ func Start(t testing.TB, options Options) *Service {
 			options.Provider = sandboxtest.Provider(t)
 		}
 	}
+	log := slog.NewTextHandler(t.Output(), nil)
+	if options.Log != nil {
+		log = slog.NewTextHandler(io.MultiWriter(t.Output(), options.Log), &slog.HandlerOptions{Level: slog.LevelDebug})
+	}
 	s.options = server.Options{
-		Values: s.Values, Provider: options.Provider, ModelBackoff: time.Millisecond, Logger: slog.New(slog.NewTextHandler(t.Output(), nil)),
+		Values: s.Values, Provider: options.Provider, ModelBackoff: time.Millisecond, Logger: slog.New(log), Dial: options.Dial,
 	}
 	s.start()
 	t.Cleanup(func() { require.NoError(t, s.Close(context.Background())) })
