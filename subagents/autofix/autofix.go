@@ -90,6 +90,7 @@ type task struct {
 }
 
 func (f Fixer) ask(ctx context.Context, draft *code.Draft, failure spec.Failure, screenshot []byte, earlier []spec.AutofixResult) (string, error) {
+	draft.Begin()
 	tree := draft.Tree()
 	problems, rest := parse(failure.Log)
 	job := task{

@@ -3,6 +3,7 @@ package autofix
 import (
 	"crypto/sha256"
 	"fmt"
+	"path"
 	"regexp"
 	"slices"
 	"strconv"
@@ -65,9 +66,10 @@ func parse(log string) (problems []problem, rest string) {
 	return problems, strings.Join(others, "\n")
 }
 
-func clean(log string) string {
-	return strings.NewReplacer("\r\n", "\n", sandbox.AppDir+"/", "").Replace(colourCode.ReplaceAllString(log, ""))
-}
+// In a sandbox the bundler's root is the app's parent, so its paths begin with the app's folder.
+var appPaths = strings.NewReplacer("\r\n", "\n", sandbox.AppDir+"/", "", "./"+path.Base(sandbox.AppDir)+"/", "./")
+
+func clean(log string) string { return appPaths.Replace(colourCode.ReplaceAllString(log, "")) }
 
 // Signature is equal for two runs of the same failure, whatever their line numbers, times and order.
 func Signature(failure spec.Failure) string {

@@ -14,34 +14,36 @@ import (
 	"github.com/eveable/eveable/tools/qualitycommands"
 )
 
-func TestRulesAloneMendAnAppWithEveryFault(t *testing.T) {
+func TestWhatTheRulesRepairBuilds(t *testing.T) {
 	pool, _ := appstest.Pool(t)
-	app, tree := pool.App("faults"), faultyApp(t, "icon")
-	for _, fault := range []string{"duplicate", "dependency", "use-client", "handler", "font"} {
+	app := pool.App("faults")
+	fixer := autofix.Fixer{Toolchain: sandboxed.New(app, nil)}
+	repair := func(tree spec.Tree, failure spec.Failure) spec.Tree {
+		t.Helper()
+		tree, result, err := fixer.Repair(t.Context(), tree, failure, nil, 1)
+		require.NoError(t, err)
+		require.Equal(t, spec.AutofixPatched, result.Status, failure.Log)
+		return tree
+	}
+
+	// One fault is found by a live build. The others start from their recorded logs, and share the last build.
+	tree := faultyApp(t, "use-client")
+	_, failure, err := qualitycommands.Run(t.Context(), app, tree)
+	require.NoError(t, err)
+	require.NotNil(t, failure)
+	tree = repair(tree, *failure)
+
+	for _, fault := range []string{"icon", "duplicate", "handler", "static-params", "dependency", "font"} {
 		faulty := faultyApp(t, fault)
-		for _, name := range faulty.Changed(faultyApp(t, "static-params")) {
-			if content, exists := faulty[name]; exists {
-				tree["app/"+fault+strings.TrimPrefix(name, "app")] = content
+		faulty["package.json"], faulty["package-lock.json"] = tree["package.json"], tree["package-lock.json"]
+		repaired := repair(faulty, recordedFailure(t, fault, spec.GateBuild))
+		for _, name := range repaired.Changed(tree) {
+			if content, exists := repaired[name]; exists {
+				tree[strings.Replace(name, "app/", "app/"+fault+"/", 1)] = content
 			}
 		}
 	}
-	const clientPage = "app/items/[id]/page.tsx"
-	tree[clientPage] = faultyApp(t, "static-params")[clientPage]
-
-	fixer := autofix.Fixer{Toolchain: sandboxed.New(app, nil)}
-	var gates []spec.Gate
-	for {
-		_, failure, err := qualitycommands.Run(t.Context(), app, tree)
-		require.NoError(t, err)
-		if failure == nil {
-			break
-		}
-		gates = append(gates, failure.Gate)
-		require.Less(t, len(gates), 6, failure.Log)
-		var result spec.AutofixResult
-		tree, result, err = fixer.Repair(t.Context(), tree, *failure, nil, len(gates))
-		require.NoError(t, err)
-		require.Equal(t, spec.AutofixPatched, result.Status, failure.Log)
-	}
-	assert.Subset(t, gates, []spec.Gate{spec.GateTypecheck, spec.GateBuild})
+	_, failure, err = qualitycommands.Run(t.Context(), app, tree)
+	require.NoError(t, err)
+	assert.Nil(t, failure)
 }

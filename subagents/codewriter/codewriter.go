@@ -60,33 +60,40 @@ func (w Writer) Build(ctx context.Context, brief spec.Brief, architecture spec.A
 	if err != nil {
 		return nil, spec.CodeResult{}, fmt.Errorf("set up the starter: %w", err)
 	}
+	attached := attach(tree, uploads)
 	draft := code.NewDraft(bare)
-	draft.Adopt(tree)
+	draft.Adopt(attached.tree)
+	draft.Begin()
 	first := task{Job: "first build", Brief: &brief, Architecture: &architecture}
-	return w.write(ctx, draft, first, uploads, "app/layout.tsx", "app/page.tsx", "lib/labels.ts")
+	return w.write(ctx, draft, first, attached, "app/layout.tsx", "app/page.tsx", "lib/labels.ts")
 }
 
 // Edit changes an app, or a generated site that now needs code of its own.
 func (w Writer) Edit(ctx context.Context, tree spec.Tree, edit Edit) (spec.Tree, spec.CodeResult, error) {
 	change := task{Job: "edit", Brief: &edit.Brief, Architecture: edit.Architecture, History: recent(edit.History), Request: edit.Request}
-	prepared, packages := tree, []string(nil)
-	if _, hasKit := tree["lib/labels.ts"]; !hasKit {
-		prepared, packages = starter.WithKit(tree)
+	attached := attach(tree, edit.Uploads)
+	prepared, packages := attached.tree, []string(nil)
+	if _, hasKit := tree["components/ui/index.ts"]; !hasKit {
+		prepared, packages = starter.WithKit(prepared)
 		change.Job = "edit of a generated one-page site"
-	}
-	if edit.Redesign {
-		var err error
-		if prepared, err = starter.WithDesign(prepared, edit.Brief); err != nil {
-			return nil, spec.CodeResult{}, fmt.Errorf("apply the design: %w", err)
-		}
-		change.Job = "redesign"
-		packages = append(packages, fontsOf(prepared)...)
 	}
 	draft := code.NewDraft(tree)
 	if err := draft.AdoptWith(ctx, w.Toolchain, prepared, packages...); err != nil {
-		return nil, spec.CodeResult{}, err
+		return nil, spec.CodeResult{}, fmt.Errorf("add the UI kit: %w", err)
 	}
-	return w.write(ctx, draft, change, edit.Uploads, "db/schema.ts")
+	draft.Begin()
+	// New colours and fonts may be all that a redesign needs, so they count as work.
+	if edit.Redesign {
+		change.Job = "redesign"
+		restyled, err := starter.WithDesign(draft.Tree(), edit.Brief)
+		if err == nil {
+			err = draft.AdoptWith(ctx, w.Toolchain, restyled, fontsOf(restyled)...)
+		}
+		if err != nil {
+			return nil, spec.CodeResult{}, fmt.Errorf("apply the design: %w", err)
+		}
+	}
+	return w.write(ctx, draft, change, attached, "db/schema.ts")
 }
 
 func fontsOf(tree spec.Tree) (fonts []string) {
@@ -99,11 +106,9 @@ func fontsOf(tree spec.Tree) (fonts []string) {
 }
 
 // write runs the loop on a task whose message shows the named files.
-func (w Writer) write(ctx context.Context, draft *code.Draft, job task, uploads []spec.Upload, shown ...string) (spec.Tree, spec.CodeResult, error) {
-	attached := attach(draft.Tree(), uploads)
-	draft.Adopt(attached.tree)
-	job.Attachments, job.Features = attached.list, starter.Features(attached.tree)
-	job.Packages = code.Dependencies(attached.tree)
+func (w Writer) write(ctx context.Context, draft *code.Draft, job task, attached attachments, shown ...string) (spec.Tree, spec.CodeResult, error) {
+	tree := draft.Tree()
+	job.Attachments, job.Features, job.Packages = attached.list, starter.Features(tree), code.Dependencies(tree)
 
 	tools, photos := code.Tools(draft, w.Toolchain), code.Photos{Searcher: w.Images}
 	if w.Images != nil && w.Images.Configured() {
@@ -113,12 +118,12 @@ func (w Writer) write(ctx context.Context, draft *code.Draft, job task, uploads 
 		Caller: w.Caller, Role: model.CodeWriter, System: writerPrompt + "\n" + handbook.Text,
 		Tools: tools, MaxSteps: MaxSteps, Observe: w.Observe, State: draft.State,
 	}
-	summary, err := loop.Run(ctx, job.message(attached.tree, shown, attached.images...))
+	summary, err := loop.Run(ctx, job.message(tree, shown, attached.images...))
 	if err != nil {
 		return nil, spec.CodeResult{}, err
 	}
 	draft.Adopt(attached.withoutUnused(draft.Tree()))
-	tree := draft.Tree()
+	tree = draft.Tree()
 	return tree, spec.CodeResult{
 		Agent: string(model.CodeWriter), Status: spec.CodeReady, Message: summary, Files: draft.Changed(),
 		Notes: slices.Concat(draft.Notes(), photos.TrackUsed(ctx, tree)),

@@ -201,11 +201,20 @@ func TestASiteGetsTheKitButThatAloneIsNoChange(t *testing.T) {
 	assert.Contains(t, code.Dependencies(tree), "zod")
 }
 
+func TestTheKitFitsBesideASitesFiles(t *testing.T) {
+	kit, _ := starter.WithKit(spec.Tree{})
+	kit, _, err := starter.WithFeature(kit, spec.FeatureAccounts)
+	require.NoError(t, err)
+	for name := range starter.SiteLibrary() {
+		assert.NotContains(t, kit, name)
+	}
+}
+
 func TestARedesignBringsItsThemeAndFonts(t *testing.T) {
 	theme, _ := starter.ThemeNamed("garden")
 	redesigned := brief
 	redesigned.Design = &spec.Design{DesignSpec: spec.DesignSpec{Style: theme.Name, Palette: theme.Palette}}
-	writer, _ := scripted(codetest.Replace("app/page.tsx", "Board", "Garden"), finish)
+	writer, _ := scripted(finish)
 	tree, _, err := writer.Edit(t.Context(), existingApp(t), codewriter.Edit{Brief: redesigned, Redesign: true})
 	require.NoError(t, err)
 	assert.Contains(t, string(tree[starter.ThemePath]), theme.HeadingFont)

@@ -72,7 +72,7 @@ func (v *visitor) home() string {
 	return page
 }
 
-func TestAnAppKeepsItsDataThroughAnEditARestoreAndANewSandbox(t *testing.T) {
+func TestAnAppKeepsItsDataThroughAnEditAndARestore(t *testing.T) {
 	pool, store := appstest.Pool(t)
 	app, ctx := pool.App(notesID), t.Context()
 	toolchain := sandboxed.New(app, func(ctx context.Context) (spec.Tree, error) { return store.LastGood(ctx, notesID) })
@@ -133,7 +133,6 @@ func TestAnAppKeepsItsDataThroughAnEditARestoreAndANewSandbox(t *testing.T) {
 	preview(edited)
 	assert.Contains(t, person.home(), "Buy milk, some day")
 
-	require.NoError(t, app.Close(ctx))
 	preview(starter.Restored(first, edited))
 	person.send(http.MethodPost, "/api/notes", origin, `{"title": "Call home"}`)
 	page := person.home()

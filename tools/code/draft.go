@@ -30,6 +30,7 @@ type Draft struct {
 	base, tree spec.Tree
 	rules      []Rule
 	revision   [sha256.Size]byte // equal for equal trees
+	prepared   [sha256.Size]byte // the revision at which the work proper began
 	purposes   map[string]string
 	migrated   migrated
 }
@@ -58,6 +59,9 @@ func (d *Draft) Changed() []spec.PlannedFile {
 func (d *Draft) State() string {
 	return fmt.Sprintf("The project now (revision %x):\n%s", d.revision[:6], Outline(d.tree))
 }
+
+// Begin says that the changes so far were preparation, and do not count as work done.
+func (d *Draft) Begin() { d.prepared = d.revision }
 
 // apply makes a change of the model's, if every rule allows it.
 func (d *Draft) apply(name string, content []byte) error {

@@ -35,10 +35,9 @@ type Review func(spec.Tree) error
 
 // Finish is the finish tool. The loop that it ends returns the model's summary.
 func Finish(draft *Draft, toolchain Toolchain, reviews ...Review) toolloop.Tool {
-	start := draft.revision
 	var toldUnchanged, toldOfHome bool
 	tool := toolloop.NewTool("finish", finishDescription, func(ctx context.Context, arguments finishArguments) (toolloop.Result, error) {
-		switch unchanged := draft.revision == start; {
+		switch unchanged := draft.revision == draft.prepared; {
 		case arguments.Blocked:
 			return toolloop.Result{}, fmt.Errorf("%w: %s", ErrGaveUp, arguments.Summary)
 		case unchanged && toldUnchanged:

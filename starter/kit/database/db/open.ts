@@ -1,5 +1,6 @@
 import { mkdir } from "node:fs/promises";
 import path from "node:path";
+import { setFlagsFromString } from "node:v8";
 import { sql } from "drizzle-orm";
 import { type PgDatabase, type PgQueryResultHKT, pgSchema, text } from "drizzle-orm/pg-core";
 import { seeds } from "./seeds";
@@ -60,6 +61,8 @@ async function openPostgres(connectionString: string): Promise<Database> {
 }
 
 async function openPglite(folder: string): Promise<Database> {
+  // Optimising all of Postgres's WebAssembly costs seconds at each start, which small queries never earn back.
+  setFlagsFromString("--liftoff-only");
   const { PGlite } = await import("@electric-sql/pglite");
   const { drizzle } = await import("drizzle-orm/pglite");
   const { migrate } = await import("drizzle-orm/pglite/migrator");
