@@ -1,29 +1,43 @@
-// Package api serves /api/v1: what Eve's protocol lacks.
+// Package api serves /api/v1: what Eve's protocol lacks. Each area is one file of routes.
 package api
 
 import (
-	"net/http"
+	"slices"
 
 	"github.com/gorilla/mux"
 
 	"github.com/eveable/eveable/agent"
-	"github.com/eveable/eveable/channels/web"
-	"github.com/eveable/eveable/internal/workspace"
 )
 
-// Register adds the API's routes.
-func Register(router *mux.Router, root *agent.Agent) {
-	router.Handle("/api/v1/sessions/{id}/export", web.Handler(func(w http.ResponseWriter, r *http.Request) error {
-		found, err := web.Session(r, root.Store, mux.Vars(r)["id"])
-		if err != nil {
-			return err
-		}
-		version, files, err := root.Files(r.Context(), found.ID, 0)
-		if err != nil {
-			return err
-		}
-		w.Header().Set("Content-Type", "application/zip")
-		_ = workspace.Zip(w, files, version.At) // the client has gone
-		return nil
-	})).Methods(http.MethodGet)
+// Prefix is where the API is served.
+const Prefix = "/api/v1"
+
+// Register adds the API's routes, with those of areas that need more than the agent, and the document that describes them all.
+func Register(router *mux.Router, root *agent.Agent, more ...Route) {
+	routes := slices.Concat(infoRoutes, sessionRoutes, messageRoutes, eventRoutes, versionRoutes, imageRoutes, reportRoutes, publishRoutes, more)
+	for _, route := range append(routes, documentRoute(routes)) {
+		router.Handle(Prefix+route.path, route.handler(root)).Methods(route.method)
+	}
+}
+
+// Info says what the service builds with.
+type Info struct {
+	Model    string `json:"model" jsonschema_description:"The endpoint and model in use, or that there is none, in words."`
+	HasModel bool   `json:"hasModel"`
+	Sandbox  string `json:"sandbox"`
+}
+
+var infoRoutes = []Route{
+	JSON("GET /info", "getInfo", "Say which model and sandbox are in use", func(call *Call, _ None) (Info, error) {
+		models := call.Agent.Config().Model
+		return Info{Model: models.String(), HasModel: models.Configured(), Sandbox: call.Agent.Provider.Name()}, nil
+	}),
+}
+
+// list makes an empty list read as [] and not as null.
+func list[T any](items []T) []T {
+	if items == nil {
+		return []T{}
+	}
+	return items
 }

@@ -1,0 +1,103 @@
+package api
+
+import (
+	"bytes"
+	"errors"
+	"net/http"
+	"slices"
+	"time"
+	"unicode/utf8"
+
+	"github.com/eveable/eveable/agent"
+	"github.com/eveable/eveable/internal/session"
+	"github.com/eveable/eveable/internal/spec"
+	"github.com/eveable/eveable/internal/store"
+)
+
+// ScreenshotList shows the version in the preview.
+type ScreenshotList struct {
+	Version     int          `json:"version"`
+	Screenshots []Screenshot `json:"screenshots"`
+}
+
+// Screenshot is one page at one width.
+type Screenshot struct {
+	spec.Screenshot
+	URL string `json:"url"`
+}
+
+// UploadList has the oldest first.
+type UploadList struct {
+	Uploads []UploadedImage `json:"uploads"`
+}
+
+// UploadedImage is an image that came with a message.
+type UploadedImage struct {
+	session.Attachment
+	URL string `json:"url"`
+}
+
+type imagePath struct {
+	Image string `path:"image" json:"-"`
+}
+
+var imageRoutes = []Route{
+	JSON("GET /sessions/{id}/screenshots", "listScreenshots", "List the screenshots of the version in the preview", listScreenshots),
+	JSON("GET /sessions/{id}/uploads", "listUploads", "List the images that came with messages", listUploads),
+	Raw("GET /sessions/{id}/images/{image}", "getImage", "Read a screenshot or an upload", "image/*", getImage),
+}
+
+func imageURL(sessionID, imageID string) string {
+	return Prefix + "/sessions/" + sessionID + "/images/" + imageID
+}
+
+func listScreenshots(call *Call, _ None) (ScreenshotList, error) {
+	state, err := call.state()
+	if err != nil {
+		return ScreenshotList{}, err
+	}
+	found := ScreenshotList{Version: state.Preview.Version, Screenshots: []Screenshot{}}
+	for _, shot := range state.Preview.Screenshots {
+		found.Screenshots = append(found.Screenshots, Screenshot{shot, imageURL(call.Session.ID, shot.ID)})
+	}
+	return found, nil
+}
+
+func listUploads(call *Call, _ None) (UploadList, error) {
+	log, err := call.Agent.Store.Log(call.Context(), call.Session.ID)
+	found := UploadList{Uploads: []UploadedImage{}}
+	for _, entry := range log {
+		queued, _ := entry.Event.(session.InputQueued)
+		for _, attachment := range queued.Attachments {
+			found.Uploads = append(found.Uploads, UploadedImage{attachment, imageURL(call.Session.ID, attachment.ID)})
+		}
+	}
+	return found, err
+}
+
+func getImage(call *Call, in imagePath) error {
+	image, err := call.Agent.Image(call.Context(), call.Session.ID, in.Image)
+	if errors.Is(err, store.ErrNotFound) {
+		return agent.Refuse(http.StatusNotFound, "there is no such image")
+	} else if err == nil {
+		// An image's id is a digest of its bytes.
+		call.serveInert(image, "private, max-age=31536000, immutable")
+	}
+	return err
+}
+
+// serveInert sends what a model or a user wrote in a form that no browser will run on the service's origin.
+func (c *Call) serveInert(content []byte, caching string) {
+	mediaType := "application/octet-stream"
+	if utf8.Valid(content) {
+		mediaType = "text/plain; charset=utf-8"
+	} else if detected := http.DetectContentType(content); slices.Contains(agent.ImageTypes, detected) {
+		mediaType = detected
+	}
+	header := c.Writer.Header()
+	header.Set("Content-Type", mediaType)
+	header.Set("Content-Security-Policy", "default-src 'none'; sandbox")
+	header.Set("Cross-Origin-Resource-Policy", "same-origin")
+	header.Set("Cache-Control", caching)
+	http.ServeContent(c.Writer, c.Request, "", time.Time{}, bytes.NewReader(content))
+}

@@ -1,0 +1,114 @@
+package api
+
+import (
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/eveable/eveable/agent"
+	"github.com/eveable/eveable/channels/web"
+	"github.com/eveable/eveable/internal/session"
+	"github.com/eveable/eveable/internal/spec"
+)
+
+// Message is what a user says.
+type Message struct {
+	Text    string   `json:"text,omitempty"`
+	Uploads []Upload `json:"uploads,omitempty"`
+	Context string   `json:"context,omitempty" jsonschema_description:"For models only, such as the element that the user clicked. It is never given back."`
+}
+
+// Upload is a PNG, JPEG, WebP or GIF image.
+type Upload struct {
+	Name string `json:"name,omitempty"`
+	Data []byte `json:"data"`
+}
+
+// Answer is an option of the open question, or words for it.
+type Answer struct {
+	QuestionID string `json:"questionId"`
+	OptionID   string `json:"optionId,omitempty"`
+	Message
+}
+
+// Accepted says that an input is stored, and will get one turn.
+type Accepted struct {
+	SessionID string `json:"sessionId"`
+	InputID   string `json:"inputId" jsonschema_description:"The events of its turn carry this id."`
+}
+
+// Cancelled says whether there was a turn to stop.
+type Cancelled struct {
+	Cancelled bool `json:"cancelled"`
+}
+
+var messageRoutes = []Route{
+	JSON("POST /sessions", "createSession", "Start a session with its first message", createSession),
+	JSON("POST /sessions/{id}/messages", "sendMessage", "Send a message, behind any that are waiting", func(call *Call, in Message) (Accepted, error) {
+		return call.submit(in.forAgent())
+	}),
+	JSON("POST /sessions/{id}/answers", "answerQuestion", "Answer the open question", answerQuestion),
+	JSON("POST /sessions/{id}/cancel", "cancelTurn", "Stop the running turn", func(call *Call, _ None) (Cancelled, error) {
+		cancelled, err := call.Agent.Cancel(call.Context(), call.Session.ID)
+		return Cancelled{cancelled}, err
+	}),
+}
+
+func (m Message) forAgent() agent.Message {
+	message := agent.Message{Text: m.Text, Context: m.Context}
+	for _, upload := range m.Uploads {
+		message.Uploads = append(message.Uploads, spec.Upload{Name: upload.Name, Data: upload.Data})
+	}
+	return message
+}
+
+func (c *Call) submit(message agent.Message) (Accepted, error) {
+	inputID, err := c.Agent.Submit(c.Context(), c.Session.ID, message)
+	return Accepted{SessionID: c.Session.ID, InputID: inputID}, err
+}
+
+func (c *Call) command(command session.Command) (Accepted, error) {
+	return c.submit(agent.Message{Command: &command})
+}
+
+func createSession(call *Call, in Message) (Accepted, error) {
+	created, err := call.Agent.Create(call.Context(), web.UserOf(call.Request).ID, false, in.forAgent())
+	if err != nil {
+		return Accepted{}, err
+	}
+	first, err := call.Agent.Store.Entry(call.Context(), created.ID, 0)
+	queued, _ := first.Event.(session.InputQueued)
+	return Accepted{SessionID: created.ID, InputID: queued.ID}, err
+}
+
+func answerQuestion(call *Call, in Answer) (Accepted, error) {
+	state, err := call.state()
+	if err == nil {
+		err = in.check(state.Pending)
+	}
+	if err != nil {
+		return Accepted{}, err
+	}
+	message := in.forAgent()
+	message.Text, message.Responses = "", []session.Response{{RequestID: in.QuestionID, OptionID: in.OptionID, Text: in.Text}}
+	return call.submit(message)
+}
+
+func (a Answer) check(open *session.Question) error {
+	switch {
+	case a.QuestionID == "":
+		return agent.Refuse(http.StatusBadRequest, "an answer needs the questionId")
+	case open == nil || open.ID != a.QuestionID:
+		return agent.Refuse(http.StatusConflict, "that question is not open")
+	case a.OptionID == "" && strings.TrimSpace(a.Text) == "" && len(a.Uploads) == 0:
+		return agent.Refuse(http.StatusBadRequest, "an answer needs an optionId or text")
+	}
+	var ids []string
+	for _, option := range open.Options {
+		ids = append(ids, option.ID)
+	}
+	if a.OptionID != "" && !slices.Contains(ids, a.OptionID) {
+		return agent.Refuse(http.StatusBadRequest, "the question has no option %q, only %q", a.OptionID, ids)
+	}
+	return nil
+}

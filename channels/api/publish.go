@@ -1,0 +1,87 @@
+package api
+
+import (
+	"net/http"
+
+	"github.com/eveable/eveable/agent"
+	"github.com/eveable/eveable/channels/web"
+	"github.com/eveable/eveable/internal/session"
+)
+
+// DeploymentList is the publishing history, oldest first.
+type DeploymentList struct {
+	Deployments []session.Deployment `json:"deployments"`
+}
+
+type deploymentPath struct {
+	Deployment string `path:"deployment" json:"-"`
+}
+
+type rollbackQuery struct {
+	Target string `query:"target" json:"-" jsonschema_description:"production or hosted. Needed only when both are live."`
+}
+
+type envName struct {
+	Name string `path:"name" json:"-"`
+}
+
+type envValue struct {
+	envName
+	Value string `json:"value" jsonschema:"writeOnly=true"`
+}
+
+type outboundHosts struct {
+	Hosts []string `json:"hosts" jsonschema_description:"Such as api.stripe.com, *.example.com or db.example.com:8443."`
+}
+
+type grant struct {
+	Granted bool `json:"granted"`
+}
+
+var publishRoutes = []Route{
+	JSON("GET /sessions/{id}/deployments", "listDeployments", "List deployments, promotions and rollbacks", func(call *Call, _ None) (DeploymentList, error) {
+		state, err := call.state()
+		if err != nil {
+			return DeploymentList{}, err
+		}
+		return DeploymentList{list(state.Deployments)}, nil
+	}),
+	JSON("POST /sessions/{id}/publish", "publish", "Start a turn that asks where to publish the newest version", func(call *Call, _ None) (Accepted, error) {
+		return call.command(session.Command{Name: session.CommandPublish})
+	}),
+	JSON("POST /sessions/{id}/deployments/{deployment}/promote", "promote", "Start a turn that asks to make a deployment the production one",
+		func(call *Call, in deploymentPath) (Accepted, error) {
+			return call.command(session.Command{Name: session.CommandPromote, Deployment: in.Deployment})
+		}),
+	JSON("POST /sessions/{id}/deployments/{deployment}/rollback", "rollBack", "Start a turn that asks to return to an earlier deployment",
+		func(call *Call, in deploymentPath) (Accepted, error) {
+			return call.command(session.Command{Name: session.CommandRollback, Deployment: in.Deployment})
+		}),
+	JSON("POST /sessions/{id}/rollback", "rollBackOneStep", "Start a turn that asks to return to the deployment before the live one",
+		func(call *Call, in rollbackQuery) (Accepted, error) {
+			return call.command(session.Command{Name: session.CommandRollback, Target: in.Target})
+		}),
+	JSON("POST /sessions/{id}/unhost", "unhost", "Start a turn that asks to take the hosted app offline", func(call *Call, _ None) (Accepted, error) {
+		return call.command(session.Command{Name: session.CommandUnhost})
+	}),
+	JSON("GET /sessions/{id}/publishing", "getPublishing", "Say what is live, the names of the app's values, and its hosting settings",
+		func(call *Call, _ None) (agent.Publishing, error) {
+			return call.Agent.Publishing(call.Context(), call.Session.ID)
+		}),
+	JSON("PUT /sessions/{id}/env/{name}", "setEnv", "Set a value for the published app; it is never given back", func(call *Call, in envValue) (None, error) {
+		return None{}, call.Agent.SetEnv(call.Context(), call.Session.ID, in.Name, in.Value)
+	}),
+	JSON("DELETE /sessions/{id}/env/{name}", "deleteEnv", "Remove one of the app's values", func(call *Call, in envName) (None, error) {
+		return None{}, call.Agent.DeleteEnv(call.Context(), call.Session.ID, in.Name)
+	}),
+	JSON("PUT /sessions/{id}/outbound-hosts", "setOutboundHosts", "Replace the list of hosts that the hosted app may reach",
+		func(call *Call, in outboundHosts) (None, error) {
+			if in.Hosts == nil {
+				return None{}, agent.Refuse(http.StatusBadRequest, "hosts is missing; send [] to allow none")
+			}
+			return None{}, call.Agent.SetOutboundHosts(call.Context(), call.Session.ID, in.Hosts)
+		}),
+	JSON("PUT /sessions/{id}/insforge", "grantInsForge", "Give the app the operator's InsForge key, or take it back", func(call *Call, in grant) (None, error) {
+		return None{}, call.Agent.GrantInsForge(call.Context(), call.Session.ID, in.Granted, web.UserOf(call.Request).Name)
+	}).ForAdmins(),
+}

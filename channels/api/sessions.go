@@ -1,0 +1,207 @@
+package api
+
+import (
+	"strings"
+	"time"
+
+	"github.com/eveable/eveable/channels/web"
+	"github.com/eveable/eveable/internal/model"
+	"github.com/eveable/eveable/internal/session"
+	"github.com/eveable/eveable/internal/store"
+)
+
+// What a session is doing.
+const (
+	StatusWorking = "working" // a turn is running or queued
+	StatusWaiting = "waiting" // a question is open
+	StatusIdle    = "idle"
+	StatusClosed  = "closed" // it takes no further input
+)
+
+// SessionSummary is a session as a list shows it.
+type SessionSummary struct {
+	ID           string          `json:"id"`
+	Title        string          `json:"title"`
+	Busy         bool            `json:"busy"`
+	Outcome      session.Outcome `json:"outcome,omitempty" jsonschema:"enum=deployed,enum=preview_ready,enum=failed" jsonschema_description:"How far the newest version got."`
+	ThumbnailURL string          `json:"thumbnailUrl,omitempty"`
+	CreatedAt    time.Time       `json:"createdAt"`
+	UpdatedAt    time.Time       `json:"updatedAt"`
+}
+
+// SessionList has the latest changed first.
+type SessionList struct {
+	Sessions []SessionSummary `json:"sessions"`
+}
+
+// Session is where a session stands.
+type Session struct {
+	SessionSummary
+	Status         string           `json:"status" jsonschema:"enum=working,enum=waiting,enum=idle,enum=closed"`
+	Step           string           `json:"step,omitempty" jsonschema_description:"The tool or subagent at work."`
+	Running        *Input           `json:"running,omitempty"`
+	Queue          []Input          `json:"queue"`
+	Question       *Question        `json:"question,omitempty"`
+	Reply          string           `json:"reply,omitempty" jsonschema_description:"The latest turn's reply, in Markdown."`
+	Error          *session.Problem `json:"error,omitempty" jsonschema_description:"Why the latest turn failed."`
+	Version        int              `json:"version" jsonschema_description:"The newest version, or 0."`
+	PreviewVersion int              `json:"previewVersion" jsonschema_description:"The version in the preview, or 0."`
+	PreviewURL     string           `json:"previewUrl,omitempty"`
+	ExportURL      string           `json:"exportUrl,omitempty"`
+	DeploymentURL  string           `json:"deploymentUrl,omitempty" jsonschema_description:"The address of the latest deployment that is still live."`
+	Usage          model.Usage      `json:"usage"`
+	Next           int              `json:"next" jsonschema_description:"Where in the feed of events news begins."`
+	LastTurnEnd    int              `json:"lastTurnEnd" jsonschema_description:"The seq of the latest turn.ended event, or -1."`
+}
+
+// Input is a message, an answer or a command, without the context that its client sent for models.
+type Input struct {
+	ID       string               `json:"id"`
+	Text     string               `json:"text,omitempty"`
+	OptionID string               `json:"optionId,omitempty"`
+	Command  *session.Command     `json:"command,omitempty"`
+	Uploads  []session.Attachment `json:"uploads,omitempty"`
+}
+
+// Question waits for the user.
+type Question struct {
+	ID            string           `json:"id"`
+	Kind          string           `json:"kind" jsonschema_description:"design, revision, budget or publish."`
+	Text          string           `json:"text,omitempty" jsonschema_description:"What leads to the question, such as the design, in Markdown."`
+	Prompt        string           `json:"prompt"`
+	Options       []session.Option `json:"options"`
+	AllowFreeform bool             `json:"allowFreeform"`
+	Project       string           `json:"project,omitempty" jsonschema_description:"The Vercel project whose production a publish question would replace."`
+}
+
+// Search narrows a list.
+type Search struct {
+	Words string `query:"q" json:"-" jsonschema_description:"Words that the title or the id must all hold, in any letter case."`
+}
+
+// Rename is a session's new title.
+type Rename struct {
+	Title string `json:"title"`
+}
+
+var sessionRoutes = []Route{
+	JSON("GET /sessions", "listSessions", "List sessions, the latest changed first", listSessions),
+	JSON("GET /sessions/{id}", "getSession", "Say where a session stands", getSession),
+	JSON("PATCH /sessions/{id}", "renameSession", "Rename a session", func(call *Call, in Rename) (None, error) {
+		return None{}, call.Agent.Rename(call.Context(), call.Session.ID, in.Title)
+	}),
+	JSON("DELETE /sessions/{id}", "deleteSession", "Delete a session with its versions and data", func(call *Call, _ None) (None, error) {
+		return None{}, call.Agent.Delete(call.Context(), call.Session.ID)
+	}),
+}
+
+func listSessions(call *Call, search Search) (SessionList, error) {
+	all, err := web.Sessions(call.Request, call.Agent.Store)
+	found := SessionList{Sessions: []SessionSummary{}}
+	for _, one := range all {
+		if search.matches(one.Title + " " + one.ID) {
+			found.Sessions = append(found.Sessions, summarise(one))
+		}
+	}
+	return found, err
+}
+
+func (s Search) matches(text string) bool {
+	text = strings.ToLower(text)
+	for word := range strings.FieldsSeq(strings.ToLower(s.Words)) {
+		if !strings.Contains(text, word) {
+			return false
+		}
+	}
+	return true
+}
+
+func summarise(one store.Session) SessionSummary {
+	summary := SessionSummary{ID: one.ID, Title: one.Title, Busy: one.Busy(), Outcome: one.Outcome, CreatedAt: one.CreatedAt, UpdatedAt: one.UpdatedAt}
+	if one.Thumbnail != "" {
+		summary.ThumbnailURL = imageURL(one.ID, one.Thumbnail)
+	}
+	return summary
+}
+
+// getSession reads the log once, so that every field holds at Next.
+func getSession(call *Call, _ None) (Session, error) {
+	log, err := call.Agent.Store.Log(call.Context(), call.Session.ID)
+	if err != nil {
+		return Session{}, err
+	}
+	state, found := session.Fold(log), call.Session
+	found.Summary = state.Summary
+	view := Session{
+		SessionSummary: summarise(found), Status: statusOf(state), Queue: []Input{}, Error: state.Error,
+		Version: len(state.Versions), PreviewVersion: state.Preview.Version, Usage: state.Usage(), Next: len(log), LastTurnEnd: -1,
+	}
+	view.readDialogue(log, state)
+	if view.Version > 0 {
+		view.ExportURL = call.Agent.Links.Export(found)
+	}
+	if view.PreviewVersion > 0 {
+		view.PreviewURL = call.Agent.Links.Preview(found)
+	}
+	for _, deployment := range state.Deployments {
+		if live, ok := state.Live(deployment.Target); ok {
+			view.DeploymentURL = live.URL
+		}
+	}
+	return view, nil
+}
+
+func (s *Session) readDialogue(log []session.Entry, state *session.State) {
+	if state.Running != nil {
+		s.Running = new(inputOf(*state.Running))
+	}
+	for _, input := range state.Queue {
+		s.Queue = append(s.Queue, inputOf(input))
+	}
+	for _, entry := range log {
+		switch event := entry.Event.(type) {
+		case session.TurnStarted:
+			s.Reply = ""
+		case session.Said:
+			s.Reply = strings.TrimSpace(s.Reply + "\n\n" + event.Text)
+		case session.StepStarted:
+			s.Step = event.Name
+		case session.StepFinished:
+			s.Step = ""
+		case session.TurnEnded:
+			s.Step, s.LastTurnEnd = "", entry.Seq
+		case session.Asked:
+			if state.Pending != nil && state.Pending.ID == event.Question.ID {
+				s.Question = questionOf(event)
+			}
+		}
+	}
+}
+
+func statusOf(state *session.State) string {
+	switch {
+	case state.Busy():
+		return StatusWorking
+	case state.Closed:
+		return StatusClosed
+	case state.Pending != nil:
+		return StatusWaiting
+	}
+	return StatusIdle
+}
+
+func inputOf(input session.Input) Input {
+	view := Input{ID: input.ID, Text: input.Words(), Command: input.Command, Uploads: input.Attachments}
+	if len(input.Responses) > 0 {
+		view.OptionID = input.Responses[0].OptionID
+	}
+	return view
+}
+
+func questionOf(asked session.Asked) *Question {
+	question := asked.Question
+	return &Question{
+		ID: question.ID, Kind: question.Kind, Text: asked.Text, Prompt: question.Prompt,
+		Options: list(question.Options), AllowFreeform: question.AllowFreeform, Project: question.Project,
+	}
+}

@@ -1,0 +1,159 @@
+package api
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"mime"
+	"net/http"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/eveable/eveable/agent"
+	"github.com/eveable/eveable/internal/session"
+	"github.com/eveable/eveable/internal/workspace"
+)
+
+const maxFileNameRunes = 50
+
+// Version is one commit of the app.
+type Version struct {
+	Number    int       `json:"number"`
+	Commit    string    `json:"commit"`
+	Summary   string    `json:"summary"`
+	Label     string    `json:"label,omitempty"`
+	At        time.Time `json:"at"`
+	Passed    bool      `json:"passed" jsonschema_description:"It passed every gate."`
+	InPreview bool      `json:"inPreview"`
+}
+
+// VersionList has the oldest first.
+type VersionList struct {
+	Versions []Version `json:"versions"`
+}
+
+// FileList is a version's files, in order.
+type FileList struct {
+	Version int    `json:"version"`
+	Files   []File `json:"files"`
+}
+
+// File is a path and its size in bytes.
+type File struct {
+	Path string `json:"path"`
+	Size int    `json:"size"`
+}
+
+// Diff is what changed between two versions.
+type Diff struct {
+	From    int                `json:"from"`
+	To      int                `json:"to"`
+	Changes []workspace.Change `json:"changes"`
+}
+
+type versionPath struct {
+	Number int `path:"version" json:"-" jsonschema_description:"From 1. For files, 0 is the version in the preview."`
+}
+
+type versionLabel struct {
+	versionPath
+	Label string `json:"label" jsonschema_description:"Empty takes the label away."`
+}
+
+type filePath struct {
+	versionPath
+	Path string `path:"path" json:"-"`
+}
+
+type diffQuery struct {
+	versionPath
+	From *int `query:"from" json:"-" jsonschema_description:"The version before by default. 0 has no files."`
+}
+
+type exportQuery struct {
+	Version int `query:"version" json:"-" jsonschema_description:"By default the one in the preview, or the newest if none has passed."`
+}
+
+var versionRoutes = []Route{
+	JSON("GET /sessions/{id}/versions", "listVersions", "List the app's versions", listVersions),
+	JSON("PATCH /sessions/{id}/versions/{version}", "labelVersion", "Label a version", func(call *Call, in versionLabel) (None, error) {
+		return None{}, call.Agent.Label(call.Context(), call.Session.ID, in.Number, in.Label)
+	}),
+	JSON("GET /sessions/{id}/versions/{version}/files", "listFiles", "List a version's files", listFiles),
+	Raw("GET /sessions/{id}/versions/{version}/files/{path:.+}", "getFile", "Read one file, as plain text, an image or bytes", "*/*", getFile),
+	JSON("GET /sessions/{id}/versions/{version}/diff", "diffVersions", "Show what changed in a version", diffVersions),
+	JSON("POST /sessions/{id}/versions/{version}/restore", "restoreVersion", "Make a new version that equals an earlier one",
+		func(call *Call, in versionPath) (Accepted, error) {
+			return call.command(session.Command{Name: session.CommandRestore, Version: in.Number})
+		}),
+	Raw("GET /sessions/{id}/export", "exportApp", "Download the app as a zip", "application/zip", exportApp),
+}
+
+func listVersions(call *Call, _ None) (VersionList, error) {
+	found := VersionList{Versions: []Version{}}
+	state, err := call.state()
+	if err != nil {
+		return found, err
+	}
+	for _, version := range state.Versions {
+		found.Versions = append(found.Versions, Version{
+			Number: version.Number, Commit: version.Commit, Summary: version.Summary, Label: version.Label, At: version.At,
+			Passed: state.Releasable(version.Commit), InPreview: version.Number == state.Preview.Version,
+		})
+	}
+	return found, nil
+}
+
+func listFiles(call *Call, in versionPath) (FileList, error) {
+	version, files, err := call.Agent.Files(call.Context(), call.Session.ID, in.Number)
+	found := FileList{Version: version.Number, Files: []File{}}
+	for _, path := range files.Paths() {
+		found.Files = append(found.Files, File{Path: path, Size: len(files[path])})
+	}
+	return found, err
+}
+
+func getFile(call *Call, in filePath) error {
+	version, files, err := call.Agent.Files(call.Context(), call.Session.ID, in.Number)
+	if err != nil {
+		return err
+	}
+	content, ok := files[in.Path]
+	if !ok {
+		return agent.Refuse(http.StatusNotFound, "version %d has no file %q", version.Number, in.Path)
+	}
+	call.serveInert(content, "no-store")
+	return nil
+}
+
+func diffVersions(call *Call, in diffQuery) (Diff, error) {
+	from := *cmp.Or(in.From, new(in.Number-1))
+	changes, err := call.Agent.Diff(call.Context(), call.Session.ID, from, in.Number)
+	return Diff{From: from, To: in.Number, Changes: list(changes)}, err
+}
+
+func exportApp(call *Call, in exportQuery) error {
+	version, files, err := call.Agent.Files(call.Context(), call.Session.ID, in.Version)
+	if err != nil {
+		return err
+	}
+	var archive bytes.Buffer
+	if err := workspace.Zip(&archive, files, version.At); err != nil {
+		return err
+	}
+	name := fmt.Sprintf("%s-v%d.zip", fileName(call.Session.Title), version.Number)
+	header := call.Writer.Header()
+	header.Set("Content-Type", "application/zip")
+	header.Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": name}))
+	header.Set("Cache-Control", "no-store")
+	http.ServeContent(call.Writer, call.Request, "", time.Time{}, bytes.NewReader(archive.Bytes()))
+	return nil
+}
+
+// fileName keeps a title's letters and digits, in any script.
+func fileName(title string) string {
+	words := strings.FieldsFunc(strings.ToLower(title), func(r rune) bool { return !unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mark) })
+	name := []rune(strings.Join(words, "-"))
+	return cmp.Or(strings.TrimRight(string(name[:min(len(name), maxFileNameRunes)]), "-"), "app")
+}
