@@ -2,43 +2,36 @@
 package main
 
 import (
-	"errors"
+	"context"
 	"fmt"
 	"os"
 	"runtime/debug"
 
 	"github.com/spf13/cobra"
 
+	"github.com/eveable/eveable/channels/terminal"
 	"github.com/eveable/eveable/internal/config"
 )
 
 // version is set by the release build. Otherwise Go's own record of the module serves.
 var version string
 
-// exitError sets the exit code. With no err, nothing more is printed.
-type exitError struct {
-	code int
-	err  error
-}
+func main() { os.Exit(execute(context.Background(), rootCommand())) }
 
-func (e exitError) Error() string {
-	if e.err == nil {
-		return fmt.Sprint("exit code ", e.code)
-	}
-	return e.err.Error()
-}
-
-func main() {
-	err := rootCommand().Execute()
+// execute runs a command line, and gives its exit code.
+func execute(ctx context.Context, root *cobra.Command) int {
+	command, err := root.ExecuteContextC(ctx)
 	if err == nil {
-		return
+		return 0
 	}
-	exit := exitError{code: 1, err: err}
-	errors.As(err, &exit)
+	exit := exitOf(err)
+	if command == root {
+		exit.code = exitUsage
+	}
 	if exit.err != nil {
-		fmt.Fprintln(os.Stderr, "eveable:", exit.err)
+		root.PrintErrln("eveable:", terminal.Clean(exit.err.Error()))
 	}
-	os.Exit(exit.code)
+	return exit.code
 }
 
 func rootCommand() *cobra.Command {
@@ -52,7 +45,14 @@ func rootCommand() *cobra.Command {
 	if build, ok := debug.ReadBuildInfo(); ok && version == "" {
 		root.Version = build.Main.Version
 	}
-	root.AddCommand(serveCommand(), doctorCommand(), reviewCommand())
+	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error {
+		return misuse(fmt.Errorf("%w; see %s --help", err, command.CommandPath()))
+	})
+	root.AddCommand(
+		buildCommand(), chatCommand(), previewCommand(), publishCommand(),
+		listCommand(), showCommand(), exportCommand(), restoreCommand(), deleteCommand(),
+		serveCommand(), mcpCommand(), doctorCommand(), reviewCommand(),
+	)
 	return root
 }
 

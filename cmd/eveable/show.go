@@ -1,0 +1,42 @@
+package main
+
+import (
+	"context"
+
+	"github.com/spf13/cobra"
+
+	"github.com/eveable/eveable/channels/terminal"
+)
+
+func showCommand() *cobra.Command {
+	return onConsole(&cobra.Command{
+		Use:               "show SESSION",
+		Short:             "Show a session's state, versions and deployments",
+		Args:              takes(1, 1),
+		ValidArgsFunction: completeSession,
+	}, toRead, func(ctx context.Context, c *console, args []string) (err error) {
+		var report terminal.Report
+		if report.Session, err = c.Client.Session(ctx, args[0]); err != nil {
+			return err
+		}
+		if report.VersionList, err = c.Client.Versions(ctx, args[0]); err != nil {
+			return err
+		}
+		if report.DeploymentList, err = c.Client.Deployments(ctx, args[0]); err != nil {
+			return err
+		}
+		if c.service.serving() {
+			report.PreviewURL, report.ExportURL = "", "" // they would end with this command
+		}
+		if c.asJSON {
+			return c.result(report)
+		}
+		c.Screen.Report(report)
+		if c.service.serving() && report.Version > 0 {
+			c.Screen.Note("Eveable is not running, so its links above do not work now.")
+		} else if c.service.serving() && report.Busy {
+			c.Screen.Note("Eveable is not running. The turn goes on with: eveable chat %s", report.ID)
+		}
+		return nil
+	})
+}
