@@ -11,6 +11,7 @@ import (
 	"net/http"
 	"net/url"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/gorilla/mux"
@@ -19,9 +20,12 @@ import (
 	"github.com/eveable/eveable/channels/api"
 	"github.com/eveable/eveable/channels/eve"
 	"github.com/eveable/eveable/channels/preview"
+	"github.com/eveable/eveable/channels/studio"
+	"github.com/eveable/eveable/channels/studio/frame"
 	"github.com/eveable/eveable/channels/web"
 	"github.com/eveable/eveable/internal/config"
 	"github.com/eveable/eveable/internal/datadir"
+	"github.com/eveable/eveable/internal/settings"
 	"github.com/eveable/eveable/internal/store"
 	"github.com/eveable/eveable/internal/vault"
 	"github.com/eveable/eveable/sandbox"
@@ -36,6 +40,8 @@ type Options struct {
 	Logger *slog.Logger
 	// Provider, if set, is used in place of the one that the settings select.
 	Provider sandbox.Provider
+	// Paused is as in agent.Options.
+	Paused bool
 	// ModelBackoff is as in agent.Options.
 	ModelBackoff time.Duration
 	// Dial is as in agent.Options.
@@ -52,6 +58,7 @@ type Server struct {
 	Router *mux.Router
 
 	previews *preview.Channel
+	settings *settings.Settings
 	// undo holds what Close does, in the order it was set up.
 	undo []func(context.Context) error
 }
@@ -67,23 +74,23 @@ func Start(ctx context.Context, options Options) (*Server, error) {
 }
 
 func (s *Server) start(ctx context.Context, options Options) error {
-	settings, err := config.Parse(options.Values)
+	fixed, err := config.Parse(options.Values)
 	if err != nil {
 		return err
 	}
-	lock, err := datadir.Lock(settings.DataDir)
+	lock, err := datadir.Lock(fixed.DataDir)
 	if err != nil {
 		return err
 	}
 	s.onClose(lock.Release)
-	listener, origin, err := listen(settings)
+	listener, origin, err := listen(fixed)
 	if err != nil {
 		return err
 	}
 	s.onClose(func() error { _ = listener.Close(); return nil }) // the HTTP server may have closed it
 	s.URL, s.Addr = origin.String(), listener.Addr().String()
-	s.previews = &preview.Channel{Service: origin, Domain: settings.PreviewDomain, Ports: settings.PreviewPorts, HostingDomain: settings.HostingDomain}
-	if err := s.startAgent(ctx, options, settings); err != nil {
+	s.previews = &preview.Channel{Service: origin, Domain: fixed.PreviewDomain, Ports: fixed.PreviewPorts, HostingDomain: fixed.HostingDomain}
+	if err := s.startAgent(ctx, options, fixed); err != nil {
 		return err
 	}
 	s.onClose(s.previews.Close)
@@ -96,46 +103,51 @@ func (s *Server) start(ctx context.Context, options Options) error {
 	return lock.Announce("http://" + s.Addr)
 }
 
-func listen(settings config.Config) (net.Listener, *url.URL, error) {
-	address, err := net.ResolveTCPAddr("tcp", settings.Addr)
+func listen(fixed config.Config) (net.Listener, *url.URL, error) {
+	address, err := net.ResolveTCPAddr("tcp", fixed.Addr)
 	if err != nil {
 		return nil, nil, fmt.Errorf("EVEABLE_ADDR: %w", err)
 	}
 	if !address.IP.IsLoopback() {
-		return nil, nil, fmt.Errorf("EVEABLE_ADDR is %s, but without accounts Eveable listens on loopback only", settings.Addr)
+		return nil, nil, fmt.Errorf("EVEABLE_ADDR is %s, but without accounts Eveable listens on loopback only", fixed.Addr)
 	}
 	listener, err := net.ListenTCP("tcp", address)
 	if err != nil {
 		return nil, nil, fmt.Errorf("%w; set EVEABLE_ADDR to use another port", err)
 	}
 	origin := &url.URL{Scheme: "http", Host: listener.Addr().String()}
-	if settings.PublicURL != "" {
-		origin, err = url.Parse(settings.PublicURL)
+	if fixed.PublicURL != "" {
+		origin, err = url.Parse(fixed.PublicURL)
 	}
 	return listener, origin, err
 }
 
-func (s *Server) startAgent(ctx context.Context, options Options, settings config.Config) error {
-	database, err := store.Open(ctx, settings.DataDir)
+func (s *Server) startAgent(ctx context.Context, options Options, fixed config.Config) error {
+	database, err := store.Open(ctx, fixed.DataDir)
 	if err != nil {
 		return err
 	}
 	s.onClose(database.Close)
-	secrets, err := vault.New(options.Values["EVEABLE_SECRET_KEY"], settings.DataDir)
+	secrets, err := vault.New(options.Values["EVEABLE_SECRET_KEY"], fixed.DataDir)
 	if err != nil {
 		return err
 	}
+	if s.settings, err = settings.Open(ctx, options.Values, database, secrets); err != nil {
+		return err
+	}
 	if options.Provider == nil {
-		if options.Provider, err = backend.Open(ctx, SandboxOptions(settings)); err != nil {
+		if options.Provider, err = backend.Open(ctx, SandboxOptions(fixed)); err != nil {
 			return err
 		}
 	}
 	s.previews.Store = database
-	s.previews.Transport = func(id string) http.RoundTripper { return s.Agent.Preview(id) }
+	s.previews.Transport = func(id string) http.RoundTripper {
+		return frame.Transport{App: s.Agent.Preview(id), Studio: s.studioOrigins()}
+	}
 	s.previews.Hosted = func(ctx context.Context, name string) (http.RoundTripper, error) { return s.Agent.Hosted(ctx, name) }
 	s.Agent, err = agent.Start(agent.Options{
 		Store: database, Vault: secrets, Provider: options.Provider, Links: s, Logger: options.Logger,
-		Config: func() config.Config { return settings }, ModelBackoff: options.ModelBackoff, Dial: options.Dial,
+		Config: s.settings.Config, ModelBackoff: options.ModelBackoff, Paused: options.Paused, Dial: options.Dial,
 	})
 	if err == nil {
 		s.undo = append(s.undo, s.Agent.Stop)
@@ -144,10 +156,10 @@ func (s *Server) startAgent(ctx context.Context, options Options, settings confi
 }
 
 // SandboxOptions names the installation after its data folder, so that a restored copy leaves the original's sandboxes alone.
-func SandboxOptions(settings config.Config) backend.Options {
-	digest := sha256.Sum256([]byte(settings.DataDir))
+func SandboxOptions(fixed config.Config) backend.Options {
+	digest := sha256.Sum256([]byte(fixed.DataDir))
 	return backend.Options{
-		Kind: settings.Sandbox, CacheDir: settings.CacheDir, DockerNetwork: settings.DockerNetwork, Installation: fmt.Sprintf("%x", digest[:8]),
+		Kind: fixed.Sandbox, CacheDir: fixed.CacheDir, DockerNetwork: fixed.DockerNetwork, Installation: fmt.Sprintf("%x", digest[:8]),
 	}
 }
 
@@ -156,8 +168,19 @@ func (s *Server) routes() *mux.Router {
 	router.NotFoundHandler = refuse(http.StatusNotFound, "there is no such route")
 	router.MethodNotAllowedHandler = refuse(http.StatusMethodNotAllowed, "this route does not take that method")
 	eve.Register(router, s.Agent)
-	api.Register(router, s.Agent)
+	api.Register(router, s.Agent, api.SettingsRoutes(s.settings)...)
+	studio.Register(router, s.Agent, s.settings)
 	return router
+}
+
+// studioOrigins are the addresses at which a browser can have the studio open.
+func (s *Server) studioOrigins() []string {
+	_, port, _ := net.SplitHostPort(s.Addr)
+	origins := []string{s.URL, "http://" + s.Addr, "http://localhost:" + port}
+	for i, origin := range origins {
+		origins[i] = strings.TrimSuffix(origin, ":80")
+	}
+	return slices.Compact(origins)
 }
 
 func refuse(status int, reason string) web.Handler {

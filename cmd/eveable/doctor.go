@@ -7,21 +7,18 @@ import (
 	"io"
 	"os"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/eveable/eveable/channels/server"
 	"github.com/eveable/eveable/internal/config"
-	"github.com/eveable/eveable/internal/model/endpoint"
+	"github.com/eveable/eveable/internal/settings"
+	"github.com/eveable/eveable/internal/store"
+	"github.com/eveable/eveable/internal/vault"
 	"github.com/eveable/eveable/sandbox"
 	"github.com/eveable/eveable/sandbox/backend"
-	"github.com/eveable/eveable/tools/deployvercel"
-	"github.com/eveable/eveable/tools/refero"
-	"github.com/eveable/eveable/tools/unsplash"
+	"github.com/eveable/eveable/tools/connections"
 )
-
-const checkTimeout = 30 * time.Second
 
 func doctorCommand() *cobra.Command {
 	return &cobra.Command{
@@ -34,14 +31,19 @@ func doctorCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			settings, err := config.Parse(values)
+			current, err := config.Parse(values)
 			if err != nil {
 				return err
 			}
 			ctx := command.Context()
-			found := []sandbox.Diagnosis{writable("data folder", "EVEABLE_DATA_DIR", settings.DataDir), writable("cache folder", "EVEABLE_CACHE_DIR", settings.CacheDir)}
-			found = append(found, backend.Diagnose(ctx, server.SandboxOptions(settings))...)
-			return printDiagnoses(command.OutOrStdout(), settings, append(found, checkServices(ctx, settings)...))
+			found := []sandbox.Diagnosis{writable("data folder", "EVEABLE_DATA_DIR", current.DataDir), writable("cache folder", "EVEABLE_CACHE_DIR", current.CacheDir)}
+			if layered, err := withSaved(ctx, values, current.DataDir); err != nil {
+				found = append(found, sandbox.Diagnosis{Name: "saved settings", Detail: err.Error()})
+			} else {
+				current = layered
+			}
+			found = append(found, backend.Diagnose(ctx, server.SandboxOptions(current))...)
+			return printDiagnoses(command.OutOrStdout(), current, append(found, checkServices(ctx, current)...))
 		},
 	}
 }
@@ -60,42 +62,39 @@ func writable(name, setting, dir string) sandbox.Diagnosis {
 	return sandbox.Diagnosis{Name: name, OK: true, Detail: dir}
 }
 
-func checkServices(ctx context.Context, settings config.Config) []sandbox.Diagnosis {
-	vercel := deployvercel.New(nil, deployvercel.Options{Token: settings.Vercel.Key, APIURL: settings.Vercel.URL, Scope: settings.VercelScope})
-	references := refero.New(refero.Options{URL: settings.Refero.URL, APIKey: settings.Refero.Key})
-	photos := unsplash.New(unsplash.Options{BaseURL: settings.Unsplash.URL, AccessKey: settings.Unsplash.Key})
-	var found []sandbox.Diagnosis
-	for _, service := range []struct {
-		name, works, unset string
-		configured         bool
-		check              func(context.Context) error
-	}{
-		{"model", settings.Model.String(), settings.Model.String(), settings.Model.Configured(), (&endpoint.Client{Config: settings.Model}).Check},
-		{"Vercel", "the token works", "VERCEL_TOKEN is not set; builds end at the preview", vercel.Configured(), vercel.Check},
-		{"Refero", "the key works", "REFERO_API_KEY is not set; designs use no references", references.Configured(), references.Check},
-		{"Unsplash", "the key works", "UNSPLASH_ACCESS_KEY is not set; sites use uploads and artwork", photos.Configured(), photos.Check},
-	} {
-		diagnosis := sandbox.Diagnosis{Name: service.name, OK: true, Detail: service.unset}
-		if service.configured {
-			limited, cancel := context.WithTimeout(ctx, checkTimeout)
-			diagnosis.Detail = service.works
-			if err := service.check(limited); err != nil {
-				diagnosis.OK, diagnosis.Detail = false, err.Error()
-			}
-			cancel()
-		}
-		found = append(found, diagnosis)
+// withSaved adds the settings that were saved in the studio.
+func withSaved(ctx context.Context, values config.Values, dataDir string) (config.Config, error) {
+	database, err := store.Open(ctx, dataDir)
+	if err != nil {
+		return config.Config{}, err
+	}
+	defer database.Close()
+	secrets, err := vault.New(values["EVEABLE_SECRET_KEY"], dataDir)
+	if err != nil {
+		return config.Config{}, err
+	}
+	layered, err := settings.Open(ctx, values, database, secrets)
+	if err != nil {
+		return config.Config{}, err
+	}
+	return layered.Config(), nil
+}
+
+func checkServices(ctx context.Context, current config.Config) (found []sandbox.Diagnosis) {
+	for _, service := range settings.Services {
+		result := connections.Test(ctx, current, service)
+		found = append(found, sandbox.Diagnosis{Name: result.Title, OK: result.OK || !result.Configured, Detail: result.Detail})
 	}
 	return found
 }
 
-func printDiagnoses(out io.Writer, settings config.Config, found []sandbox.Diagnosis) (err error) {
+func printDiagnoses(out io.Writer, current config.Config, found []sandbox.Diagnosis) (err error) {
 	for _, diagnosis := range found {
 		mark := "ok  "
 		if !diagnosis.OK {
 			mark, err = "FAIL", exitError{code: 1}
 		}
-		fmt.Fprintf(out, "%s  %-13s %s\n", mark, diagnosis.Name, settings.Redact(diagnosis.Detail))
+		fmt.Fprintf(out, "%s  %-14s %s\n", mark, diagnosis.Name, current.Redact(diagnosis.Detail))
 		if diagnosis.Fix != "" {
 			fmt.Fprintf(out, "      fix: %s\n", strings.ReplaceAll(diagnosis.Fix, "\n", "\n           "))
 		}

@@ -1,0 +1,52 @@
+package api
+
+import (
+	"errors"
+	"net/http"
+
+	"github.com/eveable/eveable/agent"
+	"github.com/eveable/eveable/internal/settings"
+	"github.com/eveable/eveable/tools/connections"
+)
+
+// SettingsList says how each outside service is set up. It holds no key.
+type SettingsList struct {
+	Services []settings.Description `json:"services"`
+	Presets  []settings.Preset      `json:"presets"`
+}
+
+// SettingsChange is a change to the model, vercel, refero or unsplash.
+type SettingsChange struct {
+	Service string `path:"service" json:"-"`
+	settings.Change
+}
+
+// ConnectionTest is how a connection test ended.
+type ConnectionTest connections.Result
+
+// SettingsRoutes read, save and test the settings.
+func SettingsRoutes(saved *settings.Settings) []Route {
+	return []Route{
+		JSON("GET /settings", "getSettings", "Say how each outside service is set up", func(*Call, None) (SettingsList, error) {
+			return SettingsList{saved.Describe(), settings.Presets}, nil
+		}).ForAdmins(),
+		JSON("PUT /settings/{service}", "saveSettings", "Save a service's settings", func(call *Call, in SettingsChange) (None, error) {
+			return None{}, refuseInvalid(saved.Save(call.Context(), in.Service, in.Change))
+		}).ForAdmins(),
+		JSON("POST /settings/{service}/test", "testSettings", "Test a service's connection with a change, without saving it",
+			func(call *Call, in SettingsChange) (ConnectionTest, error) {
+				tried, err := saved.Try(in.Service, in.Change)
+				if err != nil {
+					return ConnectionTest{}, refuseInvalid(err)
+				}
+				return ConnectionTest(connections.Test(call.Context(), tried, in.Service)), nil
+			}).ForAdmins(),
+	}
+}
+
+func refuseInvalid(err error) error {
+	if invalid := new(settings.InvalidError); errors.As(err, &invalid) {
+		return agent.Refuse(http.StatusBadRequest, "%s", invalid.Reason)
+	}
+	return err
+}

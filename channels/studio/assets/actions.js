@@ -1,0 +1,100 @@
+// A button or a form calls the API by its attributes:
+//   data-api    the method and path; {name} in it takes that field's value
+//   data-body   JSON to send, besides a form's fields
+//   data-ask    confirm first, with data-text and data-verb; data-field asks for that value too
+//   data-done   what to say afterwards
+import { call, reasonOf } from "./api.js";
+import { find, on, report } from "./dom.js";
+
+const dialog = find("#dialog", { as: HTMLDialogElement });
+on("click", "#dialog [data-part=cancel]", () => dialog.close());
+
+/**
+ * @param {DOMStringMap} question
+ * @returns {Promise<string | undefined>} what was typed, or undefined if the user declined
+ */
+function ask({ ask: title = "", text = "", verb = "Save", field, value = "", required }) {
+  const input = find("input", { within: dialog, as: HTMLInputElement });
+  find("h2", { within: dialog }).textContent = title;
+  find("[data-part=text]", { within: dialog }).textContent = text;
+  find("[value=yes]", { within: dialog }).textContent = verb;
+  Object.assign(input, { hidden: !field, required: required !== undefined, value });
+  dialog.returnValue = "";
+  dialog.showModal();
+  if (field) input.select();
+  return new Promise((resolve) => {
+    dialog.addEventListener("close", () => resolve(dialog.returnValue === "yes" ? input.value : undefined), { once: true });
+  });
+}
+
+/**
+ * Reads a form as JSON. The name "a.b" nests, and "a[]" is a list.
+ * @param {HTMLFormElement} form
+ */
+export function fieldsOf(form) {
+  /** @type {Record<string, any>} */
+  const body = {};
+  for (const [name, value] of new FormData(form)) {
+    const [outer = "", inner] = name.split(".");
+    if (name.endsWith("[]")) body[name.slice(0, -2)] = String(value).split(/[\s,]+/).filter(Boolean);
+    else body[outer] = inner ? { ...body[outer], [inner]: value } : value;
+  }
+  return body;
+}
+
+const underway = new WeakSet();
+
+/**
+ * Does an element's work once at a time, and reports a failure beside it.
+ * @param {HTMLElement} source
+ * @param {() => Promise<unknown>} work
+ */
+export async function attempt(source, work) {
+  if (underway.has(source)) return;
+  underway.add(source);
+  source.setAttribute("aria-busy", "true");
+  report(source, "", "plain");
+  try {
+    await work();
+  } catch (error) {
+    report(source, reasonOf(error), "bad");
+  } finally {
+    underway.delete(source);
+    source.removeAttribute("aria-busy");
+  }
+}
+
+/**
+ * Makes the page's actions work.
+ * @param {(source: HTMLElement) => unknown} afterwards brings the page up to date
+ */
+export function enableActions(afterwards) {
+  /**
+   * @param {HTMLElement} source
+   * @param {Record<string, any>} fields
+   */
+  const perform = (source, fields) =>
+    attempt(source, async () => {
+      const { api = "", body = "{}", done = "" } = source.dataset;
+      const route = api.replace(/\{(\w+)\}/, (_, name) => {
+        const value = fields[name];
+        delete fields[name];
+        return encodeURIComponent(value.trim());
+      });
+      await call(route, { ...JSON.parse(body), ...fields });
+      await afterwards(source);
+      if (source instanceof HTMLFormElement) source.reset();
+      report(source, done, "good");
+    });
+
+  on("click", "button[data-api]", async (button) => {
+    const { ask: question, field } = button.dataset;
+    const answer = question ? await ask(button.dataset) : "";
+    if (answer !== undefined) await perform(button, field ? { [field]: answer } : {});
+  });
+  on("submit", "form[data-api]", (form, event) => {
+    if (event.defaultPrevented || !(form instanceof HTMLFormElement)) return;
+    event.preventDefault();
+    void perform(form, fieldsOf(form));
+  });
+}

@@ -1,0 +1,42 @@
+import { find } from "./dom.js";
+import { morph } from "./morph.js";
+
+/**
+ * @param {string | URL} url
+ * @param {RequestInit} [options]
+ * @returns {Promise<Response>} a successful one; otherwise it throws an error that can be shown
+ */
+export async function request(url, options) {
+  const response = await fetch(url, options).catch((error) => {
+    throw options?.signal?.aborted ? error : new Error("Eveable cannot be reached. Check that it is running, then try again.");
+  });
+  if (response.ok) return response;
+  const { error = `the request failed with status ${response.status}` } = await response.json().catch(() => ({}));
+  throw new Error(sentence(error));
+}
+
+/**
+ * @param {string} route a method and a path
+ * @param {object} [body]
+ */
+export async function call(route, body = {}) {
+  const [method, path = ""] = route.split(" ");
+  const response = await request(path, { method, headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) });
+  return response.status === 204 ? undefined : response.json();
+}
+
+/**
+ * Brings one part of the page up to date from the page's own address.
+ * @param {string} selector
+ */
+export async function refresh(selector) {
+  const address = location.href;
+  const page = new DOMParser().parseFromString(await (await request(address)).text(), "text/html");
+  if (address === location.href) morph(find(selector), find(selector, { within: page }));
+}
+
+/** @param {string} text */
+export const sentence = (text) => text.charAt(0).toUpperCase() + text.slice(1) + (/[.!?]$/.test(text) ? "" : ".");
+
+/** @param {unknown} error */
+export const reasonOf = (error) => (error instanceof Error ? error.message : String(error));

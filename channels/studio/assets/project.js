@@ -1,0 +1,76 @@
+import { enableActions } from "./actions.js";
+import { call } from "./api.js";
+import { Composer } from "./composer.js";
+import "./design.js";
+import { find } from "./dom.js";
+import { follow } from "./live.js";
+import { applyFragments } from "./morph.js";
+import { Preview } from "./preview.js";
+import { Tabs } from "./tabs.js";
+
+const NEAR_END_PX = 48;
+const TICK_MS = 1000;
+
+const { id = "", next = "0" } = find("#project").dataset;
+const scroller = find("#chat-scroller");
+const tabs = new Tabs();
+
+/** The chat follows new messages until the user scrolls back. */
+let following = true;
+let lastTop = 0;
+scroller.addEventListener("scroll", () => {
+  const atEnd = scroller.scrollHeight - scroller.scrollTop - scroller.clientHeight < NEAR_END_PX;
+  following = atEnd || (following && scroller.scrollTop >= lastTop);
+  lastTop = scroller.scrollTop;
+});
+const keepUp = () => following && scroller.scrollTo(0, scroller.scrollHeight);
+new ResizeObserver(keepUp).observe(scroller);
+
+function toEnd() {
+  following = true;
+  tabs.showChat();
+  keepUp();
+}
+
+const composer = new Composer(id, async (message) => {
+  await call(`POST /api/v1/sessions/${id}/messages`, message);
+  toEnd();
+});
+
+const preview = new Preview((label, context) => {
+  composer.pointAt(label, context);
+  tabs.showChat();
+  composer.box.focus();
+});
+
+enableActions((source) => {
+  if (source.hasAttribute("data-speaks")) toEnd();
+  // These buttons go away, and focus must not be lost with them.
+  if (source.closest(".chat") && matchMedia("(pointer: fine)").matches) composer.box.focus();
+  return tabs.refresh();
+});
+
+function tick() {
+  for (const timer of document.querySelectorAll("[data-since]")) {
+    const seconds = Math.max(0, Math.floor((Date.now() - Number(timer.getAttribute("data-since"))) / TICK_MS));
+    timer.textContent = seconds < 60 ? `${seconds} s` : `${Math.floor(seconds / 60)} min ${seconds % 60} s`;
+  }
+}
+
+function settle() {
+  const { hint = "", closed } = find("#composer-state").dataset;
+  Object.assign(composer.box, { placeholder: hint, disabled: closed !== undefined });
+  document.title = `${find("h1").textContent} · Eveable`;
+  preview.update();
+  tick();
+  keepUp();
+}
+
+settle();
+setInterval(tick, TICK_MS);
+follow(id, next, (html) => {
+  const { revision } = find("#stage-state").dataset;
+  applyFragments(html);
+  settle();
+  if (revision !== find("#stage-state").dataset.revision) void tabs.refresh();
+});

@@ -1,0 +1,60 @@
+import { reasonOf, request } from "./api.js";
+import { find, on, toast } from "./dom.js";
+import { applyFragments } from "./morph.js";
+
+/** The workspace's tabs. Each has an address of its own, and on a phone the chat is one of them. */
+export class Tabs {
+  #project = find("#project");
+  #loading = new AbortController();
+
+  constructor() {
+    on("click", "a[data-tab]", (link, event) => {
+      if (event.metaKey || event.ctrlKey || event.shiftKey) return;
+      event.preventDefault();
+      const address = link.getAttribute("href") ?? "";
+      if (address !== location.pathname + location.search) history.pushState(null, "", address);
+      void this.#open();
+    });
+    addEventListener("popstate", () => this.#open());
+    on("click", "#chat-tab", () => this.showChat());
+    this.#setChat(this.#tab === "preview");
+  }
+
+  get #tab() {
+    return location.pathname.split("/")[3] || "preview";
+  }
+
+  showChat() {
+    this.#setChat(true);
+  }
+
+  /** Brings the open panel up to date. */
+  async refresh() {
+    this.#loading.abort();
+    if (this.#tab === "preview") return;
+    const { signal } = (this.#loading = new AbortController());
+    try {
+      const response = await request(`/studio/projects/${this.#project.dataset.id}/panels/${this.#tab}${location.search}`, { signal });
+      applyFragments(await response.text());
+    } catch (error) {
+      if (!signal.aborted) toast(reasonOf(error));
+    }
+  }
+
+  /** @param {boolean} shown */
+  #setChat(shown) {
+    this.#project.classList.toggle("chatting", shown);
+    find("#chat-tab").ariaCurrent = String(shown);
+  }
+
+  async #open() {
+    const panel = find("#panel");
+    if (this.#project.dataset.tab !== this.#tab) panel.replaceChildren();
+    this.#project.dataset.tab = this.#tab;
+    this.#setChat(false);
+    for (const link of document.querySelectorAll(".tabs a")) link.ariaCurrent = String(link.getAttribute("data-tab") === this.#tab);
+    panel.ariaBusy = "true";
+    await this.refresh();
+    panel.ariaBusy = null;
+  }
+}

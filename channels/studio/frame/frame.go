@@ -1,0 +1,91 @@
+// Package frame makes a preview fit the studio's frame, and adds the script with which a user points at an element.
+//
+// It alters responses on their way to the frame. The app's files never hold the script, so no export or deployment can.
+package frame
+
+import (
+	"bytes"
+	_ "embed"
+	"fmt"
+	"html"
+	"io"
+	"mime"
+	"net/http"
+	"regexp"
+	"strconv"
+	"strings"
+)
+
+// ScriptPath is where a preview's origin serves the script.
+const ScriptPath = "/__eveable/picker.js"
+
+const policyHeader = "Content-Security-Policy"
+
+//go:embed picker.js
+var script []byte
+
+var (
+	ancestorsDirective = regexp.MustCompile(`(?i)(^|[;,])\s*frame-ancestors\b[^;,]*`)
+	scriptNonce        = regexp.MustCompile(`'nonce-([\w+/=-]+)'`)
+)
+
+// Transport wraps the way to a running app.
+type Transport struct {
+	App http.RoundTripper
+	// Studio lists the origins that may frame the app and talk to the script.
+	Studio []string
+}
+
+// RoundTrip passes on, untouched, everything but a page that is loaded into a frame.
+func (t Transport) RoundTrip(request *http.Request) (*http.Response, error) {
+	if request.URL.Path == ScriptPath {
+		return &http.Response{
+			StatusCode: http.StatusOK, Request: request, Body: io.NopCloser(bytes.NewReader(script)), ContentLength: int64(len(script)),
+			Header: http.Header{"Content-Type": {"text/javascript; charset=utf-8"}, "Content-Length": {strconv.Itoa(len(script))}, "Cache-Control": {"no-cache"}},
+		}, nil
+	}
+	if request.Header.Get("Sec-Fetch-Dest") != "iframe" {
+		return t.App.RoundTrip(request)
+	}
+	request = request.Clone(request.Context())
+	request.Header.Set("Accept-Encoding", "identity")
+	// The browser's copy may be from a tab of its own, without the script.
+	request.Header.Del("If-None-Match")
+	request.Header.Del("If-Modified-Since")
+	response, err := t.App.RoundTrip(request)
+	if err == nil {
+		t.admitStudio(response.Header)
+		t.addScript(response)
+	}
+	return response, err
+}
+
+func (t Transport) admitStudio(header http.Header) {
+	header.Del("X-Frame-Options")
+	for i, policy := range header[policyHeader] {
+		header[policyHeader][i] = ancestorsDirective.ReplaceAllString(policy, "$1")
+	}
+	header.Add(policyHeader, "frame-ancestors 'self' "+strings.Join(t.Studio, " "))
+}
+
+// addScript appends to the page, which can then stream as it would have.
+func (t Transport) addScript(response *http.Response) {
+	header := response.Header
+	mediaType, _, _ := mime.ParseMediaType(header.Get("Content-Type"))
+	if mediaType != "text/html" || header.Get("Content-Encoding") != "" || response.Body == http.NoBody {
+		return
+	}
+	nonce := ""
+	if found := scriptNonce.FindStringSubmatch(strings.Join(header[policyHeader], " ")); found != nil {
+		nonce = found[1]
+	}
+	tag := fmt.Sprintf(`<script src="%s" nonce="%s" data-studio="%s"></script>`, ScriptPath, nonce, html.EscapeString(strings.Join(t.Studio, " ")))
+	response.Body = struct {
+		io.Reader
+		io.Closer
+	}{io.MultiReader(response.Body, strings.NewReader(tag)), response.Body}
+	response.ContentLength = -1
+	header.Del("Content-Length")
+	header.Del("Etag")
+	header.Set("Cache-Control", "no-store")
+}

@@ -1,0 +1,67 @@
+package studio
+
+import (
+	"cmp"
+	"net/http"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/a-h/templ"
+	"github.com/gorilla/mux"
+
+	"github.com/eveable/eveable/agent"
+	"github.com/eveable/eveable/channels/studio/view"
+	"github.com/eveable/eveable/channels/web"
+	"github.com/eveable/eveable/internal/store"
+)
+
+const projectsAtATime = 48
+
+func (s *studio) home(_ http.ResponseWriter, r *http.Request) (templ.Component, error) {
+	all, err := web.Sessions(r, s.agent.Store)
+	home := view.Home{User: web.UserOf(r), HasModel: s.agent.Config().Model.Configured(), Query: r.FormValue("q")}
+	words := strings.Fields(strings.ToLower(home.Query))
+	home.Projects = slices.DeleteFunc(all, func(found store.Session) bool {
+		return slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(strings.ToLower(found.Title), word) })
+	})
+	asked, _ := strconv.Atoi(r.FormValue("show"))
+	if shown := max(asked, projectsAtATime); len(home.Projects) > shown {
+		home.Projects = home.Projects[:shown]
+		home.More = "/?" + url.Values{"q": {home.Query}, "show": {strconv.Itoa(shown + projectsAtATime)}}.Encode()
+	}
+	return view.HomePage(home), err
+}
+
+func (s *studio) settingsPage(_ http.ResponseWriter, r *http.Request) (templ.Component, error) {
+	if !web.UserOf(r).Admin {
+		return nil, agent.Refuse(http.StatusForbidden, "only an admin may see the settings")
+	}
+	return view.SettingsPage(web.UserOf(r), s.settings.Describe()), nil
+}
+
+func (s *studio) project(w http.ResponseWriter, r *http.Request) (templ.Component, error) {
+	project, err := s.load(r)
+	if err != nil {
+		return nil, err
+	}
+	tab := cmp.Or(mux.Vars(r)["tab"], "preview")
+	panel, err := s.panel(r, project, tab)
+	w.Header().Set("Content-Security-Policy", policy+"; frame-src "+project.PreviewURL)
+	return view.ProjectPage(web.UserOf(r), project, tab, panel), err
+}
+
+// load folds the log of the session that the path names, if the sender may see it.
+func (s *studio) load(r *http.Request) (*view.Project, error) {
+	found, err := web.Session(r, s.agent.Store, mux.Vars(r)["id"])
+	if err != nil {
+		return nil, err
+	}
+	log, err := s.agent.Store.Log(r.Context(), found.ID)
+	project := &view.Project{ID: found.ID, PreviewURL: s.agent.Links.Preview(found)}
+	for _, entry := range log {
+		project.Apply(entry)
+	}
+	return project, err
+}

@@ -1,0 +1,83 @@
+package studio
+
+import (
+	"cmp"
+	"net/http"
+	"strconv"
+
+	"github.com/a-h/templ"
+	"github.com/gorilla/mux"
+
+	"github.com/eveable/eveable/agent"
+	"github.com/eveable/eveable/channels/studio/view"
+	"github.com/eveable/eveable/channels/web"
+)
+
+const firstFile = "app/page.tsx"
+
+func (s *studio) panelFragment(w http.ResponseWriter, r *http.Request) error {
+	project, err := s.load(r)
+	if err != nil {
+		return err
+	}
+	tab := mux.Vars(r)["tab"]
+	panel, err := s.panel(r, project, tab)
+	if err == nil {
+		templ.Handler(view.Panel(tab, panel)).ServeHTTP(w, r)
+	}
+	return err
+}
+
+func (s *studio) panel(r *http.Request, project *view.Project, tab string) (templ.Component, error) {
+	switch tab {
+	case "preview":
+		return templ.NopComponent, nil
+	case "files":
+		return s.files(r, project)
+	case "versions":
+		return s.versions(r, project)
+	case "security":
+		return view.Security(project), nil
+	case "screenshots":
+		return view.Screenshots(project), nil
+	case "inbox":
+		return s.inbox(r, project)
+	case "deployments":
+		publishing, err := s.agent.Publishing(r.Context(), project.ID)
+		return view.Deployments(web.UserOf(r), project, publishing), err
+	case "cost":
+		return view.Cost(project), nil
+	}
+	return nil, agent.Refuse(http.StatusNotFound, "a project has no such tab")
+}
+
+func (s *studio) files(r *http.Request, project *view.Project) (templ.Component, error) {
+	head, built := project.State.Head()
+	if !built {
+		return view.Unbuilt(), nil
+	}
+	_, files, err := s.agent.Files(r.Context(), project.ID, head.Number)
+	return view.Files(project, head.Number, files, cmp.Or(r.FormValue("file"), firstFile)), err
+}
+
+func (s *studio) versions(r *http.Request, project *view.Project) (templ.Component, error) {
+	if len(project.State.Versions) == 0 {
+		return view.Unbuilt(), nil
+	}
+	number, _ := strconv.Atoi(cmp.Or(r.FormValue("version"), strconv.Itoa(len(project.State.Versions))))
+	version, ok := project.State.Version(number)
+	if !ok {
+		return nil, agent.Refuse(http.StatusNotFound, "there is no such version")
+	}
+	changes, err := s.agent.Diff(r.Context(), project.ID, number-1, number)
+	return view.Versions(project, version, changes), err
+}
+
+func (s *studio) inbox(r *http.Request, project *view.Project) (templ.Component, error) {
+	previewed, err := s.agent.Inbox(r.Context(), project.ID)
+	if err != nil {
+		return nil, err
+	}
+	hosted, err := s.agent.HostedInbox(r.Context(), project.ID)
+	return view.Inbox(append(view.Letters("Preview", previewed), view.Letters("Hosted", hosted)...)), err
+}

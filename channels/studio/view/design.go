@@ -1,0 +1,50 @@
+package view
+
+import (
+	"strings"
+
+	"github.com/a-h/templ"
+
+	"github.com/eveable/eveable/internal/spec"
+)
+
+// FontName is a font family's name in an address.
+func FontName(family string) string { return strings.ReplaceAll(strings.ToLower(family), " ", "-") }
+
+type swatch struct{ name, colour string }
+
+func swatches(p spec.Palette) []swatch {
+	return []swatch{{"Primary", p.Primary}, {"Secondary", p.Secondary}, {"Accent", p.Accent}, {"Page", p.Background}, {"Text", p.Foreground}, {"Muted", p.Muted}}
+}
+
+// sampleOf is what design.js paints a sample with, since the page's policy allows no style attribute.
+func sampleOf(design spec.DesignSpec) templ.Attributes {
+	return templ.Attributes{
+		"data-keep": true, "data-heading": FontName(design.Typography.Heading), "data-body": FontName(design.Typography.Body),
+		"data-page": design.Palette.Background, "data-text": design.Palette.Foreground, "data-primary": design.Palette.Primary,
+		"data-secondary": design.Palette.Secondary, "data-accent": design.Palette.Accent, "data-muted": design.Palette.Muted,
+	}
+}
+
+func fontNames(fonts spec.Typography) string {
+	if fonts.Heading == fonts.Body {
+		return fonts.Heading
+	}
+	return fonts.Heading + " and " + fonts.Body
+}
+
+// outlineOf is a design's sitemap, or the sections of its one page.
+func outlineOf(brief spec.Brief) (title string, parts []spec.PlannedPage) {
+	architecture := brief.Design.InformationArchitecture
+	if len(architecture.Sitemap) > 1 {
+		return "Sitemap", architecture.Sitemap
+	}
+	for _, section := range architecture.Sections {
+		parts = append(parts, spec.PlannedPage{Title: section.Name, Purpose: section.Purpose})
+	}
+	return "Sections", parts
+}
+
+func isWebAddress(address string) bool {
+	return strings.HasPrefix(address, "https://") || strings.HasPrefix(address, "http://")
+}

@@ -1,0 +1,109 @@
+// Package view renders the studio's pages and their fragments.
+package view
+
+//go:generate go run github.com/a-h/templ/cmd/templ@v0.3.1118 generate
+
+import (
+	"fmt"
+	"strings"
+	"time"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/language"
+	"golang.org/x/text/message"
+
+	"github.com/eveable/eveable/internal/session"
+)
+
+var numbers = message.NewPrinter(language.English)
+
+// object is a JSON body for the API.
+type object = map[string]any
+
+func sessionAPI(id string, rest ...any) string { return "/api/v1/sessions/" + id + fmt.Sprint(rest...) }
+
+func count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return numbers.Sprintf("%d %s", n, noun)
+}
+
+func grouped(n int) string { return numbers.Sprint(n) }
+
+func money(dollars float64) string {
+	if dollars == 0 {
+		return "–"
+	} else if dollars < 1 {
+		return fmt.Sprintf("$%.4f", dollars)
+	}
+	return fmt.Sprintf("$%.2f", dollars)
+}
+
+func duration(d time.Duration) string {
+	if d < time.Minute {
+		return fmt.Sprintf("%.1f s", d.Seconds())
+	}
+	return fmt.Sprintf("%d min %d s", int(d.Minutes()), int(d.Seconds())%60)
+}
+
+func ago(at time.Time) string {
+	switch since := time.Since(at); {
+	case since < time.Minute:
+		return "just now"
+	case since < time.Hour:
+		return count(int(since.Minutes()), "minute") + " ago"
+	case since < 24*time.Hour:
+		return count(int(since.Hours()), "hour") + " ago"
+	}
+	return at.Format("2 Jan 2006")
+}
+
+// sentence turns a name such as design_research into words.
+func sentence(name string) string {
+	first, size := utf8.DecodeRuneInString(name)
+	if size == 0 {
+		return ""
+	}
+	return string(unicode.ToUpper(first)) + strings.ReplaceAll(name[size:], "_", " ")
+}
+
+func clip(text string, limit int) string {
+	if len(text) <= limit {
+		return text
+	}
+	return strings.ToValidUTF8(text[:limit], "") + "…\n"
+}
+
+func titleOf(summary session.Summary) string {
+	if summary.Title == "" {
+		return "Untitled"
+	}
+	return summary.Title
+}
+
+// status is a word or two on where something stands, and the tone to show it in.
+type status struct{ tone, text string }
+
+func statusOf(summary session.Summary) status {
+	switch {
+	case summary.Busy():
+		return status{"busy", "Working"}
+	case summary.Outcome == session.OutcomeDeployed:
+		return status{"good", "Deployed"}
+	case summary.Outcome == session.OutcomePreviewReady:
+		return status{"good", "Preview ready"}
+	case summary.Outcome == session.OutcomeFailed:
+		return status{"bad", "Checks failed"}
+	}
+	return status{"plain", "Draft"}
+}
+
+// when gives text only if the condition holds.
+func when(condition bool, text string) string {
+	if condition {
+		return text
+	}
+	return ""
+}

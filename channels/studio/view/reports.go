@@ -1,0 +1,79 @@
+package view
+
+import (
+	"cmp"
+	"encoding/json"
+	"slices"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/eveable/eveable/internal/model"
+	"github.com/eveable/eveable/internal/session"
+	"github.com/eveable/eveable/internal/spec"
+)
+
+func (p *Project) acceptance(finding spec.Finding) (session.FindingAccepted, bool) {
+	for _, accepted := range slices.Backward(p.State.Accepted) {
+		if accepted.Fingerprint == finding.Fingerprint {
+			return accepted, true
+		}
+	}
+	return session.FindingAccepted{}, false
+}
+
+// Letter is a message that a form took.
+type Letter struct {
+	origin, name, email, text string
+	at                        time.Time
+}
+
+// Letters reads an inbox. The app wrote it, so any field may be missing or of another type.
+func Letters(origin string, messages []json.RawMessage) (letters []Letter) {
+	for _, raw := range messages {
+		message := gjson.ParseBytes(raw)
+		letters = append(letters, Letter{
+			origin: origin, name: cmp.Or(message.Get("name").Str, "No name"), email: message.Get("email").Str,
+			text: cmp.Or(message.Get("message").Str, message.Raw), at: message.Get("receivedAt").Time(),
+		})
+	}
+	return letters
+}
+
+func newestFirst(letters []Letter) []Letter {
+	return slices.SortedStableFunc(slices.Values(letters), func(a, b Letter) int { return b.at.Compare(a.at) })
+}
+
+// costRow is the spending of one role or one turn.
+type costRow struct {
+	name, detail string
+	calls        int
+	usage        model.Usage
+}
+
+func (p *Project) costs(group func(session.Spend) (name, detail string)) (rows []costRow) {
+	for _, spend := range p.State.Spending {
+		name, detail := group(spend)
+		i := slices.IndexFunc(rows, func(row costRow) bool { return row.name == name && row.detail == detail })
+		if i < 0 {
+			i, rows = len(rows), append(rows, costRow{name: name, detail: detail})
+		}
+		rows[i].calls += spend.Calls
+		rows[i].usage.Add(spend.Usage)
+	}
+	return rows
+}
+
+func (p *Project) costsByRole() []costRow {
+	return p.costs(func(spend session.Spend) (string, string) { return sentence(string(spend.Role)), spend.Model })
+}
+
+func (p *Project) costsByTurn() []costRow {
+	var words []string
+	for _, item := range p.blocks {
+		if item.input != nil {
+			words = append(words, session.Title(item.words))
+		}
+	}
+	return p.costs(func(spend session.Spend) (string, string) { return "Turn " + grouped(spend.Turn+1), words[spend.Turn] })
+}

@@ -1,0 +1,111 @@
+package view
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/eveable/eveable/internal/session"
+)
+
+// A step shows this much of each output, and this many lines of news.
+const (
+	maxLogBytes = 6000
+	maxStepNews = 200
+)
+
+var stepTitles = map[string]string{
+	"intent": "Read the message", "conversation": "Write the reply", "orchestrator": "Plan", "design_research": "Design",
+	"site_writer": "Write the content", "generate_next_app_from_spec": "Generate the site", "code_writer": "Write the code",
+	"write_generated_files": "Save a version", "run_quality_commands": "Typecheck and build", "start_preview": "Check in a browser",
+	"read_generated_files": "Verify the files", "run_security_review": "Security review", "security_review": "Deeper security review",
+	"run_user_flows": "Try the main flows", "autofix": "Autofix", "deploy_to_vercel": "Deploy to Vercel",
+	"promote_deployment": "Promote to production", "rollback_deployment": "Roll back", "host_app": "Host the app",
+}
+
+// The states of a step.
+const (
+	stepRunning = "running"
+	stepDone    = "done"
+	stepFailed  = "failed"
+	stepSkipped = "skipped"
+	stepStopped = "stopped"
+)
+
+// step is one row of a timeline.
+type step struct {
+	id, name, state string
+	started, ended  time.Time
+	// news is what happened while it ran.
+	news []string
+	// notes are always in view: what failed, or what was repaired.
+	notes []string
+	log   string
+}
+
+func (s *step) title() string { return cmp.Or(stepTitles[s.name], sentence(s.name)) }
+
+func (s *step) hear(line string) {
+	s.news = append(s.news[max(0, len(s.news)+1-maxStepNews):], clip(line, maxLogBytes))
+}
+
+func (s *step) acted(action session.SubagentActed) {
+	line := strings.TrimSpace(sentence(action.Tool) + " " + action.Subject)
+	if action.Failed {
+		line += ": " + session.Title(action.Output)
+	}
+	s.hear(line)
+}
+
+func (s *step) finish(at time.Time, result session.StepFinished) {
+	output := gjson.ParseBytes(result.Output)
+	s.state, s.ended, s.log = stepDone, at, logOf(output)
+	for _, fix := range output.Get("fixes.#.explanation").Array() {
+		s.notes = append(s.notes, fix.Str)
+	}
+	if result.Problem != "" {
+		s.state = stepFailed
+		s.notes = append(s.notes, result.Problem)
+	}
+	// Having no Vercel token is a choice, and no fault.
+	if output.Get("status").Str == "blocked" && output.Get("verify").Exists() {
+		s.state = stepSkipped
+	}
+}
+
+func (s *step) fullLog() string {
+	return cmp.Or(strings.TrimSpace(strings.Join(s.news, "\n")+"\n\n"+s.log), "Nothing to show yet.")
+}
+
+// logOf picks what a person would read from a step's result.
+func logOf(output gjson.Result) string {
+	var lines []string
+	add := func(text string) {
+		if text = strings.TrimSpace(text); text != "" {
+			lines = append(lines, text)
+		}
+	}
+	for _, field := range []string{"message", "summary", "reason", "objective", "response", "description", "previewHealthCheck.stdout", "deploymentUrl"} {
+		add(clip(output.Get(field).Str, maxLogBytes))
+	}
+	for _, command := range output.Get("commandResults").Array() {
+		printed := strings.TrimSpace(command.Get("stdout").Str + "\n" + command.Get("stderr").Str)
+		add("$ " + command.Get("command").Str + "\n" + strings.ToValidUTF8(printed[max(0, len(printed)-maxLogBytes):], ""))
+	}
+	for _, flow := range output.Get("flows").Array() {
+		add(flow.Get("name").Str + ": " + cmp.Or(clip(flow.Get("problem").Str, maxLogBytes), "worked"))
+	}
+	for _, finding := range output.Get("findings").Array() {
+		add(fmt.Sprint(cmp.Or(finding.Get("file").Str, finding.Get("route").Str), ": ", cmp.Or(finding.Get("issue").Str, finding.Get("detail").Str)))
+	}
+	for _, note := range output.Get("notes").Array() {
+		add(note.Str)
+	}
+	if len(lines) == 0 {
+		return clip(output.Get("@pretty").Raw, maxLogBytes)
+	}
+	return strings.Join(lines, "\n")
+}

@@ -1,0 +1,107 @@
+package settings
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"net/url"
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// MaxValueBytes bounds an address, a key or a model's name.
+const MaxValueBytes = 4096
+
+// Change is what to alter in one service's saved settings.
+type Change struct {
+	URL       string            `json:"url,omitempty" jsonschema_description:"The model's endpoint. Left out, it stays as it is."`
+	Key       string            `json:"key,omitempty" jsonschema_description:"Left out, the key saved for this endpoint stays."`
+	ForgetKey bool              `json:"forgetKey,omitempty"`
+	Fields    map[string]string `json:"fields,omitempty" jsonschema_description:"By setting name. An empty value unsets it."`
+	Reset     bool              `json:"reset,omitempty" jsonschema_description:"Forget all that is saved for the service."`
+}
+
+// InvalidError is a change that cannot be made, in words for whoever asked.
+type InvalidError struct{ Reason string }
+
+func (e *InvalidError) Error() string { return e.Reason }
+
+func invalid(format string, args ...any) error { return &InvalidError{fmt.Sprintf(format, args...)} }
+
+// with gives a copy of the saved settings after a change.
+func (e environment) with(stored saved, name string, change Change) (saved, error) {
+	fixed, ok := serviceIn(e.config, name)
+	if !ok {
+		return stored, invalid("there is no service %q; the services are %s", name, strings.Join(Services, ", "))
+	}
+	next := saved{ModelURL: stored.ModelURL, Entries: map[string]entry{}}
+	maps.Copy(next.Entries, stored.Entries)
+	if change.Reset {
+		maps.DeleteFunc(next.Entries, func(key string, _ entry) bool { return strings.HasPrefix(key, slot(name, "")) })
+		if name == Model {
+			next.ModelURL = ""
+		}
+		return next, nil
+	}
+
+	endpoint, typed := fixed.URL, strings.TrimRight(strings.TrimSpace(change.URL), "/")
+	if name == Model && endpoint == "" {
+		endpoint = cmp.Or(typed, stored.ModelURL)
+		if err := checkEndpoint(endpoint); err != nil {
+			return stored, err
+		}
+		next.ModelURL = endpoint
+	} else if typed != "" && typed != endpoint {
+		return stored, invalid("the environment decides this service's endpoint, so it cannot be changed here")
+	}
+	changed, err := e.edit(next.Entries[slot(name, endpoint)], fixed, change)
+	next.Entries[slot(name, endpoint)] = changed
+	return next, err
+}
+
+func (e environment) edit(kept entry, fixed service, change Change) (entry, error) {
+	key := strings.TrimSpace(change.Key)
+	switch {
+	case key != "" && fixed.Key != "":
+		return kept, invalid("the environment sets this service's key, and it wins over a saved one")
+	case !isWord(key):
+		return kept, invalid("a key is one word of at most %d bytes; this one has a space or a line break in it, or is longer", MaxValueBytes)
+	case key != "" || change.ForgetKey:
+		kept.Key = key
+	}
+	fields := map[string]string{}
+	maps.Copy(fields, kept.Fields)
+	for field, value := range change.Fields {
+		switch value = strings.TrimSpace(value); {
+		case !slices.Contains(fixed.fields, field):
+			return kept, invalid("%q is not a setting of this service", field)
+		case value == "":
+			delete(fields, field)
+		case !isWord(value):
+			return kept, invalid("%s must be one word of at most %d bytes", field, MaxValueBytes)
+		case e.field(field) != "":
+			return kept, invalid("the environment sets %s, and it wins over a saved value", field)
+		default:
+			fields[field] = value
+		}
+	}
+	kept.Fields = fields
+	return kept, nil
+}
+
+func isWord(text string) bool {
+	return len(text) <= MaxValueBytes && !strings.ContainsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || !unicode.IsPrint(r) })
+}
+
+func checkEndpoint(endpoint string) error {
+	parsed, err := url.Parse(endpoint)
+	if err != nil || !isWord(endpoint) || parsed.Host == "" || (parsed.Scheme != "http" && parsed.Scheme != "https") {
+		return invalid("the endpoint must be a URL that starts with http:// or https://")
+	}
+	// The address is shown again, so it must not hold a secret.
+	if parsed.User != nil || strings.ContainsAny(endpoint, "?#") {
+		return invalid("the endpoint must have no user name, query or fragment; give the key in its own field")
+	}
+	return nil
+}
