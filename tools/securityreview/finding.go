@@ -12,6 +12,8 @@ import (
 	"github.com/eveable/eveable/internal/spec"
 	"github.com/eveable/eveable/tools/securityreview/rule"
 	"github.com/eveable/eveable/tools/securityreview/secrets"
+	"github.com/eveable/eveable/tools/securityreview/syntax"
+	"github.com/eveable/eveable/tools/securityreview/taint"
 )
 
 const (
@@ -42,9 +44,18 @@ func Add(review spec.SecurityReview, tree spec.Tree, hits []rule.Hit, accepted [
 	return conclude(review)
 }
 
-// findings words the hits of one file.
-func findings(content []byte, hits []rule.Hit, accepted []string) []spec.Finding {
-	text := Text(hits[0].File, content)
+// Masked is a file's text, line for line, without any secret that the review finds in it.
+func Masked(name string, content []byte) string {
+	ctx := context.Background()
+	d := examine(ctx, name, content)
+	if d.code != nil {
+		d.hits = append(d.hits, taint.Analyse(ctx, syntax.Project{name: d.code}, taint.Model{})...)
+	}
+	return secrets.Hide(d.text, secretsIn(d.text, d.hits))
+}
+
+// secretsIn lists what to hide, a line at a time so that hiding it moves no line.
+func secretsIn(text string, hits []rule.Hit) []string {
 	var hidden []string
 	for _, hit := range hits {
 		hidden = append(hidden, strings.Split(hit.Secret, "\n")...)
@@ -52,6 +63,13 @@ func findings(content []byte, hits []rule.Hit, accepted []string) []spec.Finding
 	for _, match := range secrets.Find(context.Background(), text) {
 		hidden = append(hidden, strings.Split(match.Value, "\n")...)
 	}
+	return slices.Compact(slices.Sorted(slices.Values(hidden)))
+}
+
+// findings words the hits of one file.
+func findings(content []byte, hits []rule.Hit, accepted []string) []spec.Finding {
+	text := Text(hits[0].File, content)
+	hidden := secretsIn(text, hits)
 	lines := strings.Split(text, "\n")
 	evidence := map[int]string{}
 	occurrences := map[string]int{}

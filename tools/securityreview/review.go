@@ -113,8 +113,18 @@ func (d *document) parse(source string) {
 		return
 	}
 	d.code = code
-	for _, name := range code.EnvReads() {
-		d.checkPublicName(name.Text, code.Line(name))
+	// Any field of the name counts, since apps wrap process.env in objects of their own.
+	for node := range code.Body.All() {
+		if node.Kind != syntax.Member && node.Kind != syntax.Property {
+			continue
+		}
+		name := node.Kids[0]
+		if node.Kind == syntax.Member {
+			name = node.Kids[1]
+		}
+		if strings.HasPrefix(name.Text, rule.PublicPrefix) {
+			d.checkPublicName(name.Text, code.Line(name))
+		}
 	}
 }
 

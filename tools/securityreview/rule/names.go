@@ -27,7 +27,7 @@ var (
 		`MODE|BETA|PRICE|DATE|YEAR|BUDGET|REGEX|PATTERN|HEADER|COOKIE|FIELD|PLACEHOLDER|ERROR|TYPE|FILE|BUCKET|EMAIL)_$|^_(ENABLE|DISABLE|SHOW|ALLOW|USE|HAS|IS|REQUIRE|FEATURE)_`)
 
 	personalField = regexp.MustCompile(`_(PASSWORD|PASSWD|PWD|PASSCODE|PIN|OTP|ONE_TIME_CODE|SECRET|API_KEY|E_?MAIL|PHONE|TEL|TELEPHONE|MOBILE|SSN|SOCIAL_SECURITY|PASSPORT|NATIONAL_ID|TAX_ID|` +
-		`DOB|BDAY|BIRTH|BIRTHDAY|BIRTHDATE|CARD_?NUMBER|CREDIT_CARD|CC_NUMBER|CVV|CVC|IBAN|ACCOUNT_NUMBER|STREET|ADDRESS_LINE1?|(HOME|BILLING|SHIPPING)_ADDRESS)\d?_`)
+		`(FULL|FIRST|LAST|FAMILY)_NAME|DOB|BDAY|BIRTH|BIRTHDAY|BIRTHDATE|CARD_?NUMBER|CREDIT_CARD|CC_NUMBER|CVV|CVC|IBAN|ACCOUNT_NUMBER|STREET|ADDRESS_LINE1?|(HOME|BILLING|SHIPPING)_ADDRESS)\d?_`)
 )
 
 // Words spells a name in capitals with an underscore on both sides of each word: apiKey is _API_KEY_.
@@ -62,7 +62,7 @@ func IsServerSecret(name string) bool {
 // A control without a name is not submitted, and one that offers fixed choices holds nothing of the user's own.
 func IsPersonalField(name, kind, autocomplete string) bool {
 	switch strings.ToLower(kind) {
-	case "checkbox", "radio", "submit", "button":
+	case "checkbox", "radio", "submit", "button", "search":
 		return false
 	}
 	return name != "" && personalField.MatchString(Words(name)+Words(kind)+Words(autocomplete))

@@ -45,7 +45,7 @@ func isHarmless(kind, value, around, text string) bool {
 	case kind == genericRule:
 		name, _, _ := strings.Cut(around, "=")
 		isPublic := strings.HasPrefix(name, rule.PublicPrefix) && !rule.NamesSecret(strings.TrimSpace(name))
-		return isPublic || publicName.MatchString(strings.TrimSuffix(around, value)) || wordsOnly.MatchString(value) ||
+		return isPublic || len(value) < 16 && strings.Contains(value, "12345678") || publicName.MatchString(strings.TrimSuffix(around, value)) || wordsOnly.MatchString(value) ||
 			plainKey.MatchString(around) && !credentialKey.MatchString(around) && (len(value) < 32 || strings.Contains(value, "-"))
 	}
 	return false

@@ -2,6 +2,7 @@ package syntax
 
 import (
 	"bytes"
+	"reflect"
 	"regexp"
 	"strconv"
 	"strings"
@@ -18,7 +19,7 @@ type lowering struct {
 	top    *js.Scope
 }
 
-// nameWindow bounds the search for a name. Only keywords, punctuation and comments lie before it.
+// nameWindow bounds the search for a name. Only keywords and punctuation lie before it.
 const nameWindow = 4096
 
 func (l *lowering) node(kind Kind, text string, kids ...*Node) *Node {
@@ -34,8 +35,8 @@ func (l *lowering) node(kind Kind, text string, kids ...*Node) *Node {
 
 func (l *lowering) token(kind Kind, text string, data []byte) *Node {
 	node := l.node(kind, text)
-	if at := cap(l.code) - cap(data); len(data) > 0 && at >= 0 && at < len(l.code) && &l.code[at] == &data[0] {
-		node.offset, l.cursor = at, at+len(data)
+	if at := reflect.ValueOf(data).Pointer() - reflect.ValueOf(l.code).Pointer(); at < uintptr(len(l.code)) {
+		node.offset, l.cursor = int(at), int(at)+len(data)
 	}
 	return node
 }
@@ -48,11 +49,17 @@ func (l *lowering) ident(variable *js.Var) *Node {
 	if variable.Decl != js.NoDecl {
 		node.Var = variable
 	}
-	if at := bytes.Index(l.code[l.cursor:min(l.cursor+nameWindow, len(l.code))], variable.Data); at >= 0 {
-		node.offset = l.cursor + at
-		l.cursor = node.offset + len(variable.Data)
+	for at := l.cursor; at < min(l.cursor+nameWindow, len(l.code)); at++ {
+		if end := at + len(variable.Data); bytes.HasPrefix(l.code[at:], variable.Data) && !l.inWord(at-1) && !l.inWord(end) {
+			node.offset, l.cursor = at, end
+			break
+		}
 	}
 	return node
+}
+
+func (l *lowering) inWord(at int) bool {
+	return at >= 0 && at < len(l.code) && js.IsIdentifierContinue(l.code[at:at+1])
 }
 
 func (l *lowering) block(statements []js.IStmt) *Node {

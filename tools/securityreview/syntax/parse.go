@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode/utf16"
 
 	"github.com/evanw/esbuild/pkg/api"
 	"github.com/go-sourcemap/sourcemap"
@@ -16,7 +17,7 @@ import (
 )
 
 // MaxSourceBytes is the largest file that Parse takes.
-const MaxSourceBytes = 1 << 20
+const MaxSourceBytes = 2 << 20
 
 var loaders = map[string]api.Loader{
 	".js": api.LoaderJSX, ".jsx": api.LoaderJSX, ".mjs": api.LoaderJSX, ".cjs": api.LoaderJSX,
@@ -63,6 +64,9 @@ func Parse(name string, source []byte) (*File, *Error) {
 	if len(source) > MaxSourceBytes {
 		return nil, &Error{1, fmt.Sprintf("it is larger than %d MiB", MaxSourceBytes>>20)}
 	}
+	if !isShallow(source) {
+		return nil, &Error{1, fmt.Sprintf("it has more than %d operators and brackets, so split it", MaxNesters)}
+	}
 	loader, known := loaders[strings.ToLower(path.Ext(name))]
 	if !known {
 		loader = api.LoaderJSX
@@ -71,7 +75,7 @@ func Parse(name string, source []byte) (*File, *Error) {
 		Loader: loader, Target: api.ES2022, Platform: api.PlatformNeutral,
 		JSXFactory: JSXFactory, JSXFragment: JSXFactory, JSXSideEffects: true,
 		Sourcemap: api.SourceMapExternal, SourcesContent: api.SourcesContentExclude,
-		LegalComments: api.LegalCommentsNone, LogLevel: api.LogLevelSilent,
+		MinifyWhitespace: true, LegalComments: api.LegalCommentsNone, LogLevel: api.LogLevelSilent,
 		TsconfigRaw: `{"compilerOptions":{"experimentalDecorators":true}}`,
 	})
 	if len(result.Errors) > 0 {
@@ -81,7 +85,7 @@ func Parse(name string, source []byte) (*File, *Error) {
 		}
 		return nil, &Error{first.Location.Line, first.Text}
 	}
-	// With a spare byte the parser works in place, so a token's capacity gives its offset.
+	// With a spare byte the parser works in place, so a token's address gives its offset.
 	code := slices.Grow(result.Code, 1)
 	file := &File{
 		Path: name, locate: locator(code, result.Map),
@@ -116,7 +120,11 @@ func locator(code, sourceMap []byte) func(int) int {
 			return 1 // a file without code has no mappings
 		}
 		before := code[:offset]
-		_, _, line, _, _ := consumer.Source(bytes.Count(before, []byte("\n"))+1, offset-bytes.LastIndexByte(before, '\n')-1)
+		column := 0 // in UTF-16 units
+		for _, r := range string(before[bytes.LastIndexByte(before, '\n')+1:]) {
+			column += utf16.RuneLen(r)
+		}
+		_, _, line, _, _ := consumer.Source(bytes.Count(before, []byte("\n"))+1, column)
 		return max(line, 1)
 	}
 }

@@ -8,6 +8,7 @@ package taint
 import (
 	"context"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -141,9 +142,12 @@ func (a *analysis) report(broken *rule.Rule, at place, cause mark, issue string)
 	return r
 }
 
+// plumbing is the parts of a path that name a step on the way, and not the input.
+var plumbing = regexp.MustCompile(`\.(\*|replace|split|slice|substring|match)`)
+
 func describe(cause mark) string {
 	if cause.input {
-		return "Request input (" + strings.ReplaceAll(cause.path, ".*", "") + ")"
+		return "Request input (" + plumbing.ReplaceAllString(cause.path, "") + ")"
 	}
 	return "Text that is not a constant"
 }

@@ -13,7 +13,7 @@ const (
 	// A function is stepped into again with arguments of the same risks until it has cost this many nodes.
 	nodesPerFunction = 12_000
 	minRuns          = 3
-	// Once the whole has cost this much, a function is stepped into again only with request input of new risks.
+	// Once the whole has cost this much, a function is stepped into again only with request input or with new risks.
 	freeWork    = 200_000
 	workPerNode = 3
 )
@@ -92,7 +92,7 @@ func (a *analysis) dispatch(c *call) *value {
 		return c.callee
 	}
 	if len(c.callee.closures) > 0 && c.callee.api == "" || c.callee.sets != nil {
-		return a.invoke(c.callee, c.receiver, c.args...)
+		return a.recordsCall(c, a.invoke(c.callee, c.receiver, c.args...))
 	}
 	a.checkCall(c)
 	for _, model := range []func(*analysis, *call) *value{
@@ -130,8 +130,9 @@ type runKey struct {
 }
 
 type runRecord struct {
-	count  int
-	result *value
+	count        int
+	result       *value
+	asks, checks bool // what it does to the entry
 }
 
 func (a *analysis) step(c *closure, this *value, args []*value) *value {
@@ -148,8 +149,8 @@ func (a *analysis) step(c *closure, this *value, args []*value) *value {
 	for i, arg := range args {
 		key.risks[i%len(key.risks)] |= a.facts.risksOf(arg, 2)
 	}
-	if a.work > a.budget {
-		key.risks, allowed = [4]uint32{key.risks[0] | key.risks[1] | key.risks[2] | key.risks[3]}, 1
+	if all := key.risks[0] | key.risks[1] | key.risks[2] | key.risks[3]; a.work > a.budget && all < inputRisks {
+		key.risks, allowed = [4]uint32{all}, 1
 	}
 	record := a.runs[key]
 	if record == nil {
@@ -157,9 +158,12 @@ func (a *analysis) step(c *closure, this *value, args []*value) *value {
 		a.runs[key] = record
 	}
 	if record.count++; record.count > allowed {
+		a.entry.asked, a.entry.checked = a.entry.asked || record.asks, a.entry.checked || record.checks
 		return record.result
 	}
+	asked, checked := a.entry.asked, a.entry.checked
 	record.result = a.run(c, this, args)
+	record.asks, record.checks = record.asks || a.entry.asked && !asked, record.checks || a.entry.checked && !checked
 	return record.result
 }
 

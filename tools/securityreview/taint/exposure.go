@@ -2,6 +2,7 @@ package taint
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/eveable/eveable/tools/securityreview/rule"
@@ -67,9 +68,10 @@ func (a *analysis) checkCredential(name, written *syntax.Node) {
 		return
 	}
 	// Plain words may be a label or a key, unless the name leaves no doubt.
-	looksSecret := strings.ContainsAny(text, "0123456789") || signingSetting.MatchString(strings.Trim(rule.Words(name.Text), "_")) &&
+	isAuthOption := lower == "secret" && slices.ContainsFunc(a.frame.module.file.Loads, GivesAccounts)
+	looksSecret := isAuthOption || strings.ContainsAny(text, "0123456789") || signingSetting.MatchString(strings.Trim(rule.Words(name.Text), "_")) &&
 		!strings.Contains(rule.Words(text), rule.Words(name.Text))
-	if looksSecret && rule.NamesSecret(name.Text) && !notSecret.MatchString(text) && !secrets.IsPlaceholder(text) &&
+	if looksSecret && (lower == "pass" || rule.NamesSecret(name.Text)) && !notSecret.MatchString(text) && !secrets.IsPlaceholder(text) &&
 		!secrets.IsPublishable(text) && !sampleFile.MatchString(a.frame.module.file.Path) {
 		a.refuseLiteral(written, text, name.Text+" is given a value in the code.")
 	}

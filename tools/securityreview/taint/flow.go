@@ -75,10 +75,14 @@ func (a *analysis) branch(sides ...side) *value {
 	var written []slot
 	for _, s := range sides {
 		a.state = state{facts: start.facts.and(s.given)}
+		queries, checked := len(a.entry.queries), a.entry.checked
 		if s.run != nil {
 			if v := s.run(); v != nil && a.ending != exited {
 				result = union(result, a.leaving(v, start.facts))
 			}
+		}
+		if a.ending == exited && a.frame.depth == 1 && a.entry.kind != entryMiddleware {
+			a.entry.leave(queries, checked)
 		}
 		finished := end{state: a.state}
 		for i := len(a.journal) - 1; i >= 0; i-- {

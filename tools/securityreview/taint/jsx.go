@@ -121,7 +121,7 @@ func (a *analysis) checkForm(node *syntax.Node, attributes, inside *value) {
 	method, action := attributes.get("method"), attributes.get("action")
 	switch {
 	case method != nil && method != undefined && !method.is("get"):
-	case action != nil && action != undefined && (action.shape != shapeText || strings.HasPrefix(action.text, "mailto:")):
+	case action != nil && action != undefined && (action.shape != shapeText && !strings.HasPrefix(action.api, envPrefix) || strings.HasPrefix(action.text, "mailto:")):
 	case len(attributes.marks) > 0: // props that are spread in may hold any of these
 	case a.handlesSubmit(attributes.get("onSubmit")):
 	default:

@@ -16,7 +16,7 @@ var (
 	converters = setOf(`decodeURIComponent decodeURI unescape atob JSON.parse Buffer.from Object.fromEntries URLSearchParams
 		querystring.parse qs.parse cookie.parse Request`)
 	// These build their result from all their arguments. Markdown lets HTML through.
-	combiners = setOf(`JSON.stringify marked marked.marked marked.parse marked.marked.parse marked.parseInline
+	combiners = setOf(`marked marked.marked marked.parse marked.marked.parse marked.parseInline
 		marked.marked.parseInline snarkdown showdown.Converter().makeHtml Buffer.concat Blob`)
 	numeric = setOf(`Number BigInt Date parseInt parseFloat Number.parseInt Number.parseFloat`)
 	// Packages whose results hold no text of anyone's choosing, or only escaped text.
@@ -44,6 +44,8 @@ func (a *analysis) knownFunction(c *call) *value {
 		return first
 	case converters[api]:
 		return converted(api, first)
+	case api == "JSON.stringify":
+		return first.flat().data().as(shapeJSON)
 	case combiners[api]:
 		return mix(c.args...).data()
 	case numeric[api]:

@@ -106,7 +106,10 @@ func (a *analysis) textMethod(c *call) *value {
 			// The function sees what matched. What it returns is taken to stand in for that, not to repeat it.
 			replacement = a.callBack(replacement, trusted, trusted, trusted).data()
 		}
-		result := replaced(self.flat().part("replace"), first, replacement, c.name == "replaceAll")
+		result := replaced(self.flat().part("replace").as(self.shape), first, replacement, c.name == "replaceAll")
+		if self.shape != shapeJSON {
+			result.shape = shapeOther
+		}
 		if strings.HasPrefix(self.text, "?") {
 			result = reopened(result)
 		}
@@ -217,6 +220,13 @@ func (a *analysis) join(c *call) *value {
 func (a *analysis) iterate(c *call) *value {
 	self, callback := c.receiver, c.args[0]
 	item := self.element()
+	if items := self.items(); c.name == "reduce" && len(items) > 0 && len(c.args) > 1 {
+		total := c.args[1]
+		for _, item := range items {
+			total = a.callBack(callback, total, item, trusted)
+		}
+		return total
+	}
 	if c.name == "reduce" {
 		return union(c.arg(1), a.callBack(callback, c.arg(1), item, trusted))
 	}

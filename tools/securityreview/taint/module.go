@@ -30,9 +30,7 @@ func (a *analysis) load(file *syntax.File) *module {
 	}
 	m.commonJS.object.set("exports", newObject())
 	a.modules[file] = m
-	for _, from := range file.Loads {
-		a.accounts = a.accounts || givesAccounts(from)
-	}
+	a.accounts = a.accounts || a.showsAccounts(m)
 	a.isolated(&entry{}, func() {
 		a.frame = &frame{module: m, scope: m.scope, client: m.client}
 		a.eval(file.Body)

@@ -109,6 +109,10 @@ func (a *analysis) equal(left, right *value) *value {
 		return test(facts{{strings.TrimSuffix(left.marks[0].path, ".0"), riskAbsolute}}, nil)
 	case right.is("/") && len(left.marks) == 1 && strings.HasSuffix(left.marks[0].path, ".1"):
 		return test(nil, facts{{strings.TrimSuffix(left.marks[0].path, ".1"), riskDoubleSlash}})
+	case isBasename(left, right):
+		return test(ruleOut(right, riskPath), nil)
+	case isBasename(right, left):
+		return test(ruleOut(left, riskPath), nil)
 	case right == undefined || right.is("false"):
 		return test(whenFalsy(left), left.yes)
 	case right.is("true") && len(left.marks) == 0:
@@ -122,6 +126,10 @@ func (a *analysis) equal(left, right *value) *value {
 		return test(pinned(right), nil)
 	}
 	return trusted
+}
+
+func isBasename(name, whole *value) bool {
+	return len(name.marks) == 1 && len(whole.marks) == 1 && name.marks[0].path == whole.marks[0].path+".basename"
 }
 
 // pinned is what holds of v once it is known to be one of a fixed set.
@@ -195,7 +203,7 @@ func after(prefix string, piece *value, followed bool) *value {
 	spliced := sqlValuePlace.MatchString(prefix[max(0, len(prefix)-80):])
 	return piece.mapMarks(func(m mark) mark {
 		// "/" + input is a risk if the input starts with a slash, which one segment of a route cannot.
-		rooted := prefix == "/" && (followed || m.within(routeParams))
+		rooted := prefix == "/" && (followed || m.within(routeParams) || m.risks&riskDoubleSlash == 0)
 		if fixed || rooted || prefix != "/" && m.risks&riskAbsolute == 0 && m.risks&riskDoubleSlash != 0 {
 			m.risks &^= riskURL
 		}

@@ -49,17 +49,13 @@ func (a *analysis) checkOwnership(e *entry) {
 		}
 		asked = asked || a.gate.asked
 	}
-	var proven []mark // input that has picked a row of the user's own
 	for _, q := range e.queries {
-		if q.filter.user && q.verb != creates || capability.MatchString(q.filter.text) && q.filter.hasInput() {
-			proven = append(proven, q.filter.marks...)
+		if q.isScoped() {
 			asked = true
 			continue
 		}
-		isProven := slices.ContainsFunc(q.filter.marks, func(m mark) bool {
-			return m.input && slices.ContainsFunc(proven, func(other mark) bool { return other.path == m.path })
-		})
-		if q.checked || q.verb == reads && e.checked || isProven || q.table == "" || !a.exposes(e, q, asked) {
+		checked := q.checked || q.verb == reads && q.until == 0 && e.checked
+		if checked || q.table == "" || !a.exposes(e, q, asked) || e.proves(q) {
 			continue
 		}
 		action := map[verb]string{reads: "reads", creates: "creates", changes: "changes", deletes: "deletes"}[q.verb]
@@ -71,6 +67,52 @@ func (a *analysis) checkOwnership(e *entry) {
 		}
 		a.report(rule.Authorization, q.place, mark{}, strings.ReplaceAll(issue, "%s", ""))
 	}
+}
+
+func (q *query) isScoped() bool { return q.filter.user && q.verb != creates || q.byCapability() }
+
+func (q *query) precedes(later *query) bool {
+	return q.index < later.index && (q.until == 0 || later.index < q.until)
+}
+
+func (q *query) sharesInput(other *query) bool {
+	return slices.ContainsFunc(q.filter.marks, func(m mark) bool {
+		return m.input && slices.ContainsFunc(other.filter.marks, func(known mark) bool { return known.path == m.path })
+	})
+}
+
+// proves reports whether a query that is tied to the user has shown that q's rows are theirs:
+// by the same id, or by a field of the row that the id names, such as its parent.
+func (e *entry) proves(q *query) bool {
+	for _, scoped := range e.queries {
+		if !scoped.isScoped() || !scoped.precedes(q) && (q.verb != reads || !q.precedes(scoped)) {
+			continue
+		}
+		if scoped.sharesInput(q) || slices.ContainsFunc(e.queries, func(read *query) bool {
+			return slices.ContainsFunc(scoped.filter.marks, func(m mark) bool { return m.within(read.result.marks[0].path) }) && read.sharesInput(q)
+		}) {
+			return true
+		}
+	}
+	return false
+}
+
+// leave ends one way through a handler, such as one HTTP method. What was checked on it does not hold for the rest.
+func (e *entry) leave(firstQuery int, wasChecked bool) {
+	for _, q := range e.queries {
+		if q.until == 0 {
+			if q.checked = q.checked || q.verb == reads && e.checked; q.index >= firstQuery {
+				q.until = len(e.queries)
+			}
+		}
+	}
+	e.checked = wasChecked
+}
+
+// byCapability reports whether the rows are picked by something that only their holder knows, such as a token or a cart's cookie.
+func (q *query) byCapability() bool {
+	fromCookie := slices.ContainsFunc(q.filter.marks, func(m mark) bool { return m.input && strings.Contains(m.path, "cookies") })
+	return q.filter.hasInput() && capability.MatchString(q.filter.text) || fromCookie && !ownerColumn.MatchString(q.filter.text)
 }
 
 // exposes reports whether a query that is not tied to the user reaches what is someone else's.
@@ -91,7 +133,8 @@ func (a *analysis) exposes(e *entry, q *query, asked bool) bool {
 			return false
 		}
 		if known && !owned {
-			return !asked && q.verb == deletes && byID
+			// Nobody in particular owns the row, but a stranger should still not remove or rewrite it.
+			return !asked && byID && (q.verb == deletes || q.data.flat().hasInput())
 		}
 		if !owned && !byID && !privateTables[table] {
 			return false
@@ -99,11 +142,11 @@ func (a *analysis) exposes(e *entry, q *query, asked bool) bool {
 		return picked || unfiltered
 	case reads:
 		switch {
-		case publicTables[table] || published.MatchString(q.filter.text) || known && !owned:
+		case q.counts || publicTables[table] || published.MatchString(q.filter.text) || known && !owned:
 			return false
 		case e.kind == entryPage:
 			// A layout or the middleware may guard a page, but neither knows whose row an id names.
-			return byID && (owned || privateTables[table]) && table != "user" && !strings.Contains(e.file, "admin")
+			return byID && (owned && asked || privateTables[table]) && table != "user" && !strings.Contains(e.file, "admin")
 		case accountTables[table]:
 			return byID && !asked || unfiltered && !asked
 		case owned || privateTables[table]:

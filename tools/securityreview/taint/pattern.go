@@ -36,8 +36,10 @@ var (
 	unicodeEscape = regexp.MustCompile(`\\u([[:xdigit:]]{4})`)
 	oneSlash      = regexp.MustCompile(`^\^\\/(\(\?!\[?[\\/|]*/|\(?(\?:)?(\$\|)?\[\^[^\]]*/|\(?(\?:)?\[?(\w|\\w))`)
 	// The host is spelled out, with at most a subdomain left open, and something ends it.
-	fixedHost = regexp.MustCompile(`^\^https?\??:\\/\\/[^/]*\w\\\.[\w()|?:\\.-]+(\\/|\$|\(\\/|\(\?:\\/)`)
-	ownDomain = regexp.MustCompile(`(\^|\\\.|\\\.\))[\w()|?:-]+(\\\.[\w()|?:-]+)+\$$`)
+	fixedHost      = regexp.MustCompile(`^\^https?\??:\\/\\/[^/]*\w\\\.[\w()|?:\\.-]+(\\/|\$|\(\\/|\(\?:\\/)`)
+	leadingSlashes = regexp.MustCompile(`^/\^(\\/|\[[\\/]*/[\\/]*\])\+/`)
+	closingTag     = regexp.MustCompile(`^/<\\/(/g|\(?script\)?/(gi|ig))`)
+	ownDomain      = regexp.MustCompile(`(\^|\\\.|\\\.\))[\w()|?:-]+(\\\.[\w()|?:-]+)+\$$`)
 )
 
 // pattern is a JavaScript regular expression, as far as Go can read it.
@@ -162,6 +164,13 @@ func replaced(subject, search, replacement *value, all bool) *value {
 	}
 	if gone('\'') && replacement.is(`'\''`) {
 		risks |= riskShell
+	}
+	if leadingSlashes.MatchString(search.text) && replacement.is("") {
+		risks |= riskDoubleSlash
+	}
+	// JSON in a script element can do harm only by closing the element.
+	if subject.shape == shapeJSON && (all && search.is("</") || closingTag.MatchString(search.text)) {
+		risks |= riskHTML
 	}
 	return subject.without(risks)
 }

@@ -26,6 +26,10 @@ type query struct {
 	filter  *value // everything that picks the rows
 	data    *value // what is written
 	checked bool   // the requester's right had been checked by then
+	counts  bool   // only a total is read
+	result  *value
+	// index is its place among the entry's queries. Those from until on, if that is set, run only when it did not.
+	index, until int
 }
 
 // adminClient starts the name of a client that was given a secret key, so that no row-level policy holds it back.
@@ -49,48 +53,17 @@ var (
 	filters      = setOf("where andWhere whereIn eq in match filter innerJoin leftJoin")
 	runners      = setOf("get all run bind execute")
 	sqlVerb      = regexp.MustCompile(`(?is)^[\s(]*(?:(select)\b.*?\bfrom|(insert)\b.*?\binto|(update)|(delete)\s+from)\s+(?:["\x60]?\w+["\x60]?\.)?["\x60]?(\w+)`)
+	sqlCount     = regexp.MustCompile(`(?i)^\s*select\s+count\([^)]*\)[^,]*\bfrom`)
 	sqlWhere     = regexp.MustCompile(`(?is)\bwhere\b.*`)
-	dataFunction = regexp.MustCompile(`^(update|delete|remove)([A-Z][a-z]+)(ById)?$`)
+	dataFunction = regexp.MustCompile(`^(update|delete|remove|get|find)([A-Z][a-z]+)(ById)?$`)
 	tableMaker   = regexp.MustCompile(`^(pg|sqlite|mysql|create)Table$`)
 	clientName   = regexp.MustCompile(`(?i)^(db|database|prisma|tx|trx|client|query|get(Db|Prisma|Database))$`)
 	postgREST    = regexp.MustCompile(`(?i)admin|service|insforge`)
-	createTable  = regexp.MustCompile(`(?is)create\s+table\s+(?:if\s+not\s+exists\s+)?(?:"?\w+"?\.)?["\x60]?(\w+)["\x60]?\s*\(([^;]*)`)
-	prismaModel  = regexp.MustCompile(`(?m)^\s*model\s+(\w+)\s*\{([^}]*)`)
-	columnName   = regexp.MustCompile(`(?m)(?:^|,)\s*["\x60]?(\w+)`)
 )
 
-// TablesIn reads the tables and their columns from SQL or a Prisma schema.
-func TablesIn(text string) map[string][]string {
-	tables := map[string][]string{}
-	for _, table := range slices.Concat(createTable.FindAllStringSubmatch(text, -1), prismaModel.FindAllStringSubmatch(text, -1)) {
-		for _, column := range columnName.FindAllStringSubmatch(table[2], -1) {
-			tables[table[1]] = append(tables[table[1]], column[1])
-		}
-	}
-	return tables
-}
-
-// tableKey is the same for Note, notes and notesTable.
-func tableKey(name string) string {
-	key := strings.TrimSuffix(strings.ToLower(strings.ReplaceAll(name, "_", "")), "table")
-	if stem, plural := strings.CutSuffix(key, "ies"); plural {
-		return stem + "y"
-	}
-	if strings.HasSuffix(key, "sses") {
-		return strings.TrimSuffix(key, "es")
-	}
-	if strings.HasSuffix(key, "ss") {
-		return key
-	}
-	return strings.TrimSuffix(key, "s")
-}
-
-func (a *analysis) defineTable(name string, columns []string) {
-	a.tables[tableKey(name)] = append(a.tables[tableKey(name)], columns...)
-}
-
 func (a *analysis) begin(node *syntax.Node, verb verb, table string) *query {
-	q := &query{place: a.here(node), verb: verb, table: table, filter: trusted, data: trusted, checked: a.entry.checked}
+	q := &query{place: a.here(node), verb: verb, table: table, filter: trusted, data: trusted, checked: a.entry.checked,
+		result: a.unknown(), index: len(a.entry.queries)}
 	if a.entry.inSession == 0 && !a.frame.client {
 		a.entry.queries = append(a.entry.queries, q)
 	}
@@ -99,8 +72,7 @@ func (a *analysis) begin(node *syntax.Node, verb verb, table string) *query {
 
 // rows is a query's result, on which the chain may go on.
 func (a *analysis) rows(q *query) *value {
-	result := a.unknown()
-	result.query = q
+	result := &value{marks: q.result.marks, query: q}
 	// A row that was found by the user's id, or by a session's token, speaks for the user.
 	result.user = q.filter.user || q.verb == reads && tableKey(q.table) == "session" && q.filter.hasInput()
 	a.entry.asked = a.entry.asked || result.user
@@ -112,7 +84,7 @@ func (q *query) narrow(values ...*value) { q.filter = mix(append(values, q.filte
 // queryCall starts a query or goes on with one. It is nil for any other call.
 func (a *analysis) queryCall(c *call) *value {
 	if strings.HasPrefix(c.callee.api, "drizzle-orm.") {
-		return mix(c.args...).without(riskAny) // eq, and, inArray
+		return mix(c.args...).without(riskAny).with(func(v *value) { v.api = c.callee.api }) // eq, and, inArray
 	}
 	if tableMaker.MatchString(c.name) && c.arg(0).exact {
 		columns := c.arg(1)
@@ -132,9 +104,10 @@ func (a *analysis) queryCall(c *call) *value {
 	} else if (maybeSQL[c.name] || rawSQL[c.name]) && text.shape == shapeText {
 		return a.sqlQuery(c.node, text.text, mix(c.args...))
 	}
-	if match := dataFunction.FindStringSubmatch(c.name); match != nil && syntax.IsLocal(c.callee.api) && len(c.args) > 0 {
+	if match := dataFunction.FindStringSubmatch(c.name); match != nil && syntax.IsLocal(c.callee.api) && len(c.args) > 0 &&
+		(c.receiver == nil || c.onDatabase()) {
 		// The function is the app's own but is not in the tree, so its name is all there is to go by.
-		q := a.begin(c.node, either(verbs[match[1]], deletes), match[2])
+		q := a.begin(c.node, map[string]verb{"update": changes, "delete": deletes, "remove": deletes, "get": reads, "find": reads}[match[1]], match[2])
 		q.narrow(append([]*value{literal("id")}, c.args...)...)
 		return a.rows(q)
 	}
@@ -173,7 +146,12 @@ func (a *analysis) startQuery(c *call, verb verb) *value {
 		if c.name != "select" {
 			q.table = tableName(c)
 		}
+		q.counts = first.object != nil && len(first.object.fields) == 1 && first.element().api == "drizzle-orm.count"
 		return a.rows(q)
+	case verb == deletes && c.receiver.object != nil && privateTables[tableKey(holder)]:
+		q := a.begin(c.node, verb, holder) // a Map that stands for a table
+		q.narrow(first, literal("id"))
+		return nil
 	case model.Kind == syntax.Call && (holder == "collection" || databaseName.MatchString(holder)) && len(model.Kids) > 1:
 		holder = model.Kids[1].Text
 	case model.Kind != syntax.Ident || !strings.HasPrefix(c.receiver.api, "mongoose") && !(syntax.IsLocal(c.receiver.api) && holder[0] < 'a'):
@@ -184,6 +162,26 @@ func (a *analysis) startQuery(c *call, verb verb) *value {
 		q.data = first
 	} else if q.narrow(first); strings.Contains(c.name, "By") {
 		q.narrow(literal("id"))
+	}
+	return a.rows(q)
+}
+
+// recordsCall knows the starter's InsForge client, records("notes"), whose queries go out as requests.
+func (a *analysis) recordsCall(c *call, result *value) *value {
+	if c.name == "records" && c.arg(0).exact && result.object != nil {
+		return result.with(func(v *value) { v.table = c.arg(0).text })
+	}
+	verb := map[string]verb{"list": reads, "create": creates, "update": changes, "remove": deletes}[c.name]
+	if verb == 0 || c.receiver == nil || c.receiver.table == "" {
+		return result
+	}
+	q := a.begin(c.node, verb, c.receiver.table)
+	switch q.data = c.arg(max(0, len(c.args)-1)); verb {
+	case reads:
+		q.narrow(either(c.arg(0).get("where"), trusted))
+	case changes, deletes:
+		q.narrow(c.arg(0))
+	default:
 	}
 	return a.rows(q)
 }
@@ -229,6 +227,7 @@ func (a *analysis) sqlQuery(node *syntax.Node, text string, parameters *value) *
 	}
 	q := a.begin(node, verb(slices.IndexFunc(match[1:], func(word string) bool { return word != "" })+1), match[5])
 	q.filter = parameters.data().with(func(v *value) { v.text = sqlWhere.FindString(text) })
+	q.counts = sqlCount.MatchString(text)
 	q.data = &value{text: strings.TrimSuffix(text, q.filter.text)}
 	return a.rows(q)
 }

@@ -1,6 +1,7 @@
 package taint
 
 import (
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -27,8 +28,15 @@ var (
 // GivesAccounts reports whether a package exists to sign people in.
 func GivesAccounts(name string) bool { return accountPackages.MatchString(name) }
 
-func givesAccounts(from string) bool {
-	return GivesAccounts(from) || syntax.IsLocal(from) && accountModules.MatchString(from)
+// showsAccounts reports whether a module is the app's own sign-in code, or imports some that is not in the tree.
+func (a *analysis) showsAccounts(m *module) bool {
+	if accountModules.MatchString(strings.TrimSuffix(m.file.Path, path.Ext(m.file.Path))) &&
+		(strings.Contains(m.file.Path, "auth") || slices.ContainsFunc(m.exportNames(), sessionNames.MatchString)) {
+		return true
+	}
+	return slices.ContainsFunc(m.file.Loads, func(from string) bool {
+		return GivesAccounts(from) || syntax.IsLocal(from) && accountModules.MatchString(from) && a.project.Resolve(m.file, from) == nil
+	})
 }
 
 func isPrivilege(name string) bool { return len(name) > 3 && privilegeWords.MatchString(name) }
@@ -38,7 +46,10 @@ func isSessionLookup(c *call) bool {
 	if tokenReaders[c.callee.api] {
 		return true
 	}
-	if c.node.Kind != syntax.Call || !sessionNames.MatchString(c.name) {
+	// Where the app's own auth module is not in the tree, what it exports is taken to know the user.
+	module := c.callee.api[:max(0, strings.LastIndexByte(c.callee.api, '.'))]
+	fromAuth := c.receiver == nil && syntax.IsLocal(module) && accountModules.MatchString(module) && !strings.HasPrefix(c.name, "sign")
+	if c.node.Kind != syntax.Call || !fromAuth && !sessionNames.MatchString(c.name) {
 		return false
 	}
 	return !slices.ContainsFunc(c.args, func(arg *value) bool {
@@ -47,8 +58,8 @@ func isSessionLookup(c *call) bool {
 }
 
 func carriesSession(arg *value) bool {
-	path := strings.ToLower(arg.marks[0].path)
-	return arg.shape == shapeRequest || strings.Contains(path, "cookie") || strings.Contains(path, "header")
+	origin := strings.ToLower(arg.marks[0].path)
+	return arg.shape == shapeRequest || strings.Contains(origin, "cookie") || strings.Contains(origin, "header")
 }
 
 func (a *analysis) session() *value {
@@ -81,6 +92,7 @@ func (a *analysis) noteComparison(left, right *value) {
 }
 
 func (a *analysis) noteVerification(c *call) {
+	a.accounts = a.accounts || strings.HasPrefix(c.name, "signInWith")
 	if a.entry.inSession > 0 {
 		return
 	}

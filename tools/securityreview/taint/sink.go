@@ -80,7 +80,8 @@ func (a *analysis) checkCall(c *call) {
 		}
 		a.refuseRedirect(c.node, first)
 	case !first.hasInput() && first.object == nil && !c.arg(1).hasInput():
-	case strings.HasPrefix(api, "fs.") && !strings.Contains(api, "()") || api == "Bun.file" || api == "Bun.write" || c.name == "sendFile":
+	case strings.HasPrefix(api, "fs.") && !strings.Contains(api, "()") || api == "Bun.file" || api == "Bun.write" || c.name == "sendFile" ||
+		api == "sharp" && (first.shape == shapeResolved || first.shape == shapeText):
 		if twoPaths[c.name] {
 			first = mix(first, c.arg(1))
 		}
@@ -99,6 +100,8 @@ func (a *analysis) checkCall(c *call) {
 func (a *analysis) checkCode(c *call, api string) {
 	first := c.arg(0)
 	switch {
+	case c.name == "AsyncFunction" && len(c.args) > 0:
+		a.refuseUnknown(rule.Eval, c.node, mix(c.args...), riskCode, "%s is run as code.")
 	case api == "eval" || api == "Function" && !first.is("return this") || strings.HasPrefix(api, "vm.") &&
 		(strings.HasPrefix(api, "vm.runIn") || api == "vm.Script" || api == "vm.compileFunction"):
 		const issue = "%s is run as code."
@@ -197,10 +200,14 @@ func (a *analysis) checkResponse(c *call, api string) {
 		a.entry.sendsHTML = true
 	}
 	switch {
+	case c.name == "writeHead":
+		a.refuseRedirect(c.node, c.arg(1).get("location"))
 	case responders[api]:
 		a.refuseSecret(c.node, body, "is sent in a response")
 		if strings.Contains(strings.ToLower(c.arg(1).flat().text), "text/html") {
-			a.refuseInput(rule.HTMLInjection, c.node, body, riskHTML, issue)
+			a.refuse(rule.HTMLInjection, c.node, body, issue, func(m mark) bool {
+				return m.risks&riskHTML != 0 && (m.input || htmlMarkup.MatchString(body.text))
+			})
 		}
 	case isNode && (c.name == "send" || c.name == "end" || c.name == "write" || c.name == "json"):
 		a.refuseSecret(c.node, body, "is sent in a response")

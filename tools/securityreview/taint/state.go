@@ -30,13 +30,15 @@ func (a *analysis) setState(state *syntax.Node, next *value) *value {
 	return undefined
 }
 
+const inputRisks = 1 << 16
+
 // risksOf packs the risks of v's unknown text, and above them those of its request input.
 func (f facts) risksOf(v *value, depth int) uint32 {
 	var risks uint32
 	for _, m := range v.marks {
 		left := uint32(m.risks &^ f.cleared(m))
 		if risks |= left; m.input {
-			risks |= left << 16
+			risks |= left * inputRisks
 		}
 	}
 	if v.object != nil && depth > 0 {

@@ -1,0 +1,44 @@
+package taint
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+)
+
+var (
+	createTable = regexp.MustCompile(`(?is)create\s+table\s+(?:if\s+not\s+exists\s+)?(?:"?\w+"?\.)?["\x60]?(\w+)["\x60]?\s*\(([^;]*)`)
+	prismaModel = regexp.MustCompile(`(?m)^\s*model\s+(\w+)\s*\{([^}]*)`)
+	columnName  = regexp.MustCompile(`(?m)(?:^|,)\s*["\x60]?(\w+)`)
+)
+
+// TablesIn reads the tables and their columns from SQL or a Prisma schema.
+func TablesIn(text string) map[string][]string {
+	tables := map[string][]string{}
+	for _, table := range slices.Concat(createTable.FindAllStringSubmatch(text, -1), prismaModel.FindAllStringSubmatch(text, -1)) {
+		for _, column := range columnName.FindAllStringSubmatch(table[2], -1) {
+			tables[table[1]] = append(tables[table[1]], column[1])
+		}
+	}
+	return tables
+}
+
+// tableKey is the same for Note, notes and notesTable.
+func tableKey(name string) string {
+	key := strings.TrimSuffix(strings.ToLower(strings.ReplaceAll(name, "_", "")), "table")
+	if stem, plural := strings.CutSuffix(key, "ies"); plural {
+		return stem + "y"
+	}
+	if strings.HasSuffix(key, "sses") {
+		return strings.TrimSuffix(key, "es")
+	}
+	if strings.HasSuffix(key, "ss") {
+		return key
+	}
+	return strings.TrimSuffix(key, "s")
+}
+
+func (a *analysis) defineTable(name string, columns []string) {
+	a.tables[tableKey(name)] = append(a.tables[tableKey(name)], columns...)
+	a.accounts = a.accounts || strings.Contains(strings.ToLower(strings.Join(columns, " ")), "password")
+}
