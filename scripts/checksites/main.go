@@ -27,9 +27,10 @@ import (
 
 func main() {
 	out := flag.String("out", "dist/sites", "the folder for screenshots and Lighthouse reports")
+	audit := flag.Bool("lighthouse", true, "run Lighthouse, whose performance score needs an idle machine")
 	flag.Parse()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
-	err := run(ctx, *out, flag.Args())
+	err := run(ctx, *out, *audit, flag.Args())
 	stop()
 	if err != nil {
 		fmt.Fprintln(os.Stderr, err)
@@ -38,8 +39,12 @@ func main() {
 }
 
 // run checks the named samples, or all of them.
-func run(ctx context.Context, out string, names []string) error {
-	samples := slices.DeleteFunc(sitetest.Samples(), func(sample sitetest.Sample) bool {
+func run(ctx context.Context, out string, audit bool, names []string) error {
+	samples, err := allSamples()
+	if err != nil {
+		return err
+	}
+	samples = slices.DeleteFunc(samples, func(sample sitetest.Sample) bool {
 		return len(names) > 0 && !slices.Contains(names, sample.Name)
 	})
 	if len(samples) < len(names) {
@@ -62,7 +67,7 @@ func run(ctx context.Context, out string, names []string) error {
 	var problems []error
 	for _, sample := range samples {
 		app := pool.App(sample.Name)
-		if err := errors.Join(check(ctx, app, sample, filepath.Join(out, sample.Name)), app.Close(ctx)); err != nil {
+		if err := errors.Join(check(ctx, app, sample, filepath.Join(out, sample.Name), audit), app.Close(ctx)); err != nil {
 			problems = append(problems, fmt.Errorf("%s: %w", sample.Name, err))
 		}
 	}
@@ -70,7 +75,7 @@ func run(ctx context.Context, out string, names []string) error {
 }
 
 // check writes its files to paths that begin with prefix.
-func check(ctx context.Context, app *apps.App, sample sitetest.Sample, prefix string) error {
+func check(ctx context.Context, app *apps.App, sample sitetest.Sample, prefix string, audit bool) error {
 	tree, err := generatesite.Generate(sample.Site, generatesite.Assets{})
 	if err != nil {
 		return err
@@ -90,6 +95,10 @@ func check(ctx context.Context, app *apps.App, sample sitetest.Sample, prefix st
 	}
 	for _, finding := range preview.Findings {
 		problems = append(problems, fmt.Errorf("%+v", finding))
+	}
+	if !audit {
+		fmt.Printf("%-20s findings %d\n", sample.Name, len(preview.Findings))
+		return errors.Join(problems...)
 	}
 
 	server := httptest.NewServer(&httputil.ReverseProxy{Transport: app, Rewrite: func(request *httputil.ProxyRequest) {
