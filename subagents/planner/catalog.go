@@ -98,9 +98,10 @@ func (h hit) beats(other hit) bool {
 
 func findKeyword(phrase, keywords []string) (best hit) {
 	for _, keyword := range keywords {
-		parts := strings.Split(keyword, " ")
-		for end := len(parts); end <= len(phrase); end++ {
-			if found := (hit{end, len(parts)}); found.beats(best) && slices.EqualFunc(phrase[end-len(parts):end], parts, isFormOf) {
+		length := strings.Count(keyword, " ") + 1
+		for end := length; end <= len(phrase); end++ {
+			found, span := hit{end, length}, phrase[end-length:end]
+			if span[0][0] == keyword[0] && found.beats(best) && slices.EqualFunc(span, strings.Split(keyword, " "), isFormOf) {
 				best = found
 			}
 		}
@@ -135,12 +136,19 @@ func tradeHinted(phrase string) *trade {
 	return match
 }
 
-var leadsWithTopic = regexp.MustCompile(`(?i)^(about|featured|upcoming|book a|why choose)\b`)
+var (
+	leadsWithTopic = regexp.MustCompile(`(?i)^(about|featured|upcoming|book a|why choose)\b`)
+	// A "drinks list" is about drinks.
+	containers = []string{"list", "overview", "options", "summary", "comparison", "box", "area", "wall"}
+)
 
 // topicOf finds the section that a label names. It is exact when the label holds nothing else.
 func topicOf(label string, business *trade) (match *topic, exact bool) {
 	match, found := bestMatch(label, topics(), func(t *topic) []string { return t.Words })
 	tokens := words(label)
+	if last := len(tokens) - 1; last > 0 && found.end <= last && slices.Contains(containers, tokens[last]) {
+		return topicOf(strings.Join(tokens[:last], " "), business)
+	}
 	if own := words(business.Offer); len(tokens) > 0 && isFormOf(own[len(own)-1], strings.TrimSuffix(tokens[len(tokens)-1], "s")) {
 		return topicByKey(keyOffer), len(tokens) == 1 || slices.Equal(own, tokens)
 	}

@@ -53,7 +53,7 @@ func fact(text string) *spec.Fact {
 
 // siteName is a working title when the request gave no name.
 func (r *reading) siteName() string {
-	if r.name == "" && cmp.Or(r.description, r.trade.Label) != "" {
+	if r.name == "" && r.trade.Type != "Person" && cmp.Or(r.description, r.trade.Label) != "" {
 		return "Your " + titleCase(cmp.Or(r.description, r.trade.Label))
 	}
 	return cmp.Or(r.name, unnamed)
@@ -68,7 +68,7 @@ func (r *reading) summary() string {
 	case kind == "":
 		return r.place
 	}
-	return kind + " in " + r.place
+	return kind + " " + cmp.Or(r.placeLink, "in") + " " + r.place
 }
 
 func (r *reading) say(template string) string {
@@ -103,7 +103,7 @@ func (r *reading) hero() spec.Section {
 		Heading: r.say(r.trade.Headline), Text: r.say(r.trade.Intro), Image: r.image(""),
 	}
 	if r.purpose != "" && r.name != "" {
-		hero.Text = capitalise(r.description) + " " + r.purpose + "."
+		hero.Text = r.article + " " + r.description + " " + r.purpose + "."
 		hero.Eyebrow = r.place
 	}
 	headline, tagline := r.wording[roleHeadline], r.wording[roleTagline]
@@ -127,7 +127,13 @@ func (r *reading) hero() spec.Section {
 }
 
 func (r *reading) image(subject string) *spec.Image {
-	return &spec.Image{Query: shorten(cmp.Or(strings.ToLower(subject), r.trade.Photo), maxTitleRunes)}
+	image := &spec.Image{Query: shorten(strings.ToLower(subject)+" "+r.trade.Photo, maxTitleRunes)}
+	for _, drawn := range spec.SiteSubjects[r.trade.Motif] {
+		if findKeyword(words(subject), []string{string(drawn)}).end > 0 {
+			image.Subject = drawn
+		}
+	}
+	return image
 }
 
 func (r *reading) wished(keys ...string) *wish {
@@ -213,12 +219,14 @@ func (r *reading) completeWishes() {
 // addUsualSections leaves out those that would only repeat, with samples, what the user gave elsewhere.
 func (r *reading) addUsualSections() {
 	hasList := slices.ContainsFunc(r.wishes, func(w *wish) bool {
-		return w.topic.Key == keyMenu || len(w.items) > 0 && (w.topic.Key == keyPrices || w.topic == otherTopic)
+		return w.topic.Key == keyMenu || w.topic.Key == keyPrices || len(w.items) > 0 && w.topic == otherTopic
 	})
 	for _, key := range r.trade.Sections {
 		repeats := key == keyOffer && hasList || key == keyPricing && r.wished(keyPrices) != nil ||
 			topicByKey(key).Kind == spec.SectionGallery && r.wished(keyGallery, "work") != nil
-		if !repeats {
+		// Artwork with a single subject would fill a gallery with one picture.
+		monotonous := key == keyGallery && spec.SiteSubjects[r.trade.Motif] == nil
+		if !repeats && !monotonous {
 			r.wishFor(topicByKey(key), "")
 		}
 	}

@@ -25,11 +25,14 @@ var (
 		regexp.MustCompile(`(?i:\b(?:called|named|name is|name's|trading as|known as|call it)|(?m:^|\. )(?:business |company |brand )?name ?[:=-]|(?m:^)(?:business|company|brand):) +` + anyName),
 		regexp.MustCompile(`(?i:\b(?:called|named|name is|name:)) +(\pL[\pL\pN'’&+. -]*?)(?: (?:in|with|that|which|based|and (?:we|i|it)|for|we|it|i)\b|[,;:!(\n]|\. |\.?$)`),
 		regexp.MustCompile(`(?m)(?:^|[.!] )` + anyName + ` (?:is|are) (?:an?|my|our|the|getting)\b`),
-		regexp.MustCompile(`(?i:` + siteNoun + `|portfolio|something)(?: \pL+)? (?i:for|about|of|promoting) (?:the )?` + anyName),
+		regexp.MustCompile(`(?i:` + siteNoun + `|portfolio|something)(?: \pL+)? (?i:for|about|of|promot(?:e|ing)|announc(?:e|ing)|advertis(?:e|ing)|introduc(?:e|ing))(?: me,| myself,)? (?:the )?` + anyName),
 		regexp.MustCompile(`\b(?i:I am|I['’]m|we are|we['’]re|this is|I run|we run|I own|we own) ` + anyName),
-		regexp.MustCompile(`\b(?i:my|our|for an?|for the|run an?|own an?) (?:[\p{Ll}'’-]+,? ){1,5}?[(–—-]? ?` + anyName),
+		regexp.MustCompile(`\b(?i:my|our|for an?|for the|am an?|I['’]m an?|run an?|own an?) (?:[\p{Ll}'’-]+,? ){1,5}?[(–—-]? ?` + anyName),
+		// After a town, a name is told from a county by its ampersand or apostrophe.
+		regexp.MustCompile(`\bin ` + properName + `, (` + capitalWord + ` [&+] ` + properName + `|\p{Lu}\pL+['’]s(?: ` + properName + `)?)`),
 		regexp.MustCompile(`^` + anyName + `(?: ?[,:(|–—\n]| -|\. | (?:needs|in|` + siteNoun + `)\b)`),
 		regexp.MustCompile(`\b(?i:for) (?:the )?` + anyName),
+		regexp.MustCompile(anyName + `, (?:an?|my|our) `),
 		regexp.MustCompile(`(?i:` + siteNoun + ` for) (\p{Ll}[\pL'’&]*(?: [\pL'’&]+){0,3}), an? `),
 	}
 	// What stands before a proper noun that is not the business's name.
@@ -49,15 +52,18 @@ var (
 		regexp.MustCompile(`^` + phrase),
 	}
 	describeEnd = regexp.MustCompile(`(?i)(?:^| )(?:called|named|in|on|at|near|with|that|which|who|where|based|located|for|from|to|is|are|we|i|it|needs?|` +
-		`offering|selling|serving|specialis\w+|specializ\w+|focused|featuring|including|showing|using|run by|since|and (?:i|we|need|want|would|it)|[-–—])(?: |$)`)
+		`offering|selling|serving|specialis\w+|specializ\w+|focused|featuring|including|showing|using|covering|across|around|run by|since|down|up|out|over|here|just|outside|teaches|runs|owns|has|does|makes|sells|works|wants|will|and (?:i|we|need|want|would|it)|[-–—])(?: |$)`)
 	siteWord     = regexp.MustCompile(`(?i)\b` + siteNoun + `\b`)
-	requestWords = wordSet(`please can could would you build make create design generate need want like i i'd we me us a an the my our
+	requestWords = wordSet(`please can could would you build make create generate need want like i i'd we me us a an the my our
 		one-page single-page one single new little small own personal quick basic hi hello hey`)
-	relatives = regexp.MustCompile(`(?i)\b(?:sister|brother|friend|wife|husband|mum|mom|dad|mother|father|client|uncle|aunt|partner|son|daughter)['’]s `)
-	purpose   = regexp.MustCompile(`^,? ((?:that|which|for) [^.;:!\n]+?)(?:,? (?:with|including|include|featuring)\b|[.;:!\n]|$)`)
+	designVerb     = regexp.MustCompile(`(?i)^(?:please )?design (?:an?|me|us) `)
+	relatives      = regexp.MustCompile(`(?i)\b(?:sister|brother|friend|wife|husband|mum|mom|dad|mother|father|client|uncle|aunt|partner|son|daughter|mate|cousin|neighbou?r)['’]s `)
+	leadingArticle = regexp.MustCompile(`(?i)\ban? $`)
+	purpose        = regexp.MustCompile(`^,? ((?:that|which|for) [^.;:!\n]+?)(?:,? (?:with|including|include|featuring)\b|[.;:!\n]|$)`)
 
-	placePattern = regexp.MustCompile(`\b(?i:based in|located in|in|near|serving|across|around|covering|location:) ((?:the |downtown |central |north |south |east |west )?` +
+	placePattern = regexp.MustCompile(`\b((?i:in|near|outside|serving|across|around|covering|(?:location|area|city|town):)) ((?:the |downtown |central |north |south |east |west )?` +
 		capitalWord + `(?: (?:upon |on |de |of )?` + capitalWord + `){0,2}(?:, ` + capitalWord + `(?: ` + capitalWord + `)?(?:[.,;\n]|$))?)`)
+	barePlace  = regexp.MustCompile(`^, (` + capitalWord + `(?: ` + capitalWord + `)?)(?:[.\n]|$)`)
 	lowerPlace = regexp.MustCompile(`\bin (\p{Ll}+(?: \p{Ll}+)??)(?:[.,\n]|$| called| with| named)`)
 	vagueWords = wordSet(`the a an my our town mind person english total general it one order`)
 )
@@ -65,8 +71,10 @@ var (
 // identity is who the site is for.
 type identity struct {
 	description string // in the user's words, such as "boutique plant shop"
+	article     string // what goes before the description in a sentence
 	purpose     string // what follows it, such as "that syncs files"
 	place       string
+	placeLink   string // "near" or "serving"; "in" if empty
 	trade       *trade
 }
 
@@ -115,13 +123,13 @@ func describe(text string) (string, int) {
 		text = text[:at[0]]
 	}
 	used := len(strings.TrimRight(text, " "))
-	text = relatives.ReplaceAllString(text, "")
+	text = relatives.ReplaceAllString(designVerb.ReplaceAllString(text, ""), "")
 	namesSite := siteWord.MatchString(text)
 	fields := strings.Fields(siteWord.Split(text, 2)[0])
 	for len(fields) > 0 && (allIn(fields[0], requestWords) || namesSite && allIn(fields[0], styleWords(), fillerWords)) {
 		fields = fields[1:]
 	}
-	if len(fields) > maxDescribeWords {
+	if len(fields) > maxDescribeWords || relatives.MatchString(strings.Join(fields, " ")+"'s ") {
 		return "", 0
 	}
 	return strings.Join(fields, " "), used
@@ -152,8 +160,14 @@ func (r *reading) findIdentity(text string) string {
 		c := candidates[chosen]
 		r.description = c.text
 		before, after := text[:c.start], text[c.end:]
+		if groups := barePlace.FindStringSubmatch(after); groups != nil && r.place == "" && !allIn(groups[1], placeNoise, styleWords()) {
+			r.place = r.restore(groups[1])
+		}
 		if groups := purpose.FindStringSubmatch(after); groups != nil && !siteWord.MatchString(text[c.start:c.end]) && !strings.Contains(groups[1], nameMark) {
-			r.purpose = r.restore(groups[1])
+			r.purpose, r.article = r.restore(groups[1]), "The"
+			if article := leadingArticle.FindString(before); article != "" {
+				r.article = capitalise(strings.TrimSpace(article))
+			}
 			after = strings.Replace(after, groups[1], "", 1)
 		}
 		text = before + strings.Join(siteWord.FindAllString(text[c.start:c.end], 1), "") + businessMark + after
@@ -174,8 +188,10 @@ func asksForSections(text string) bool {
 
 func (r *reading) findPlace(text, opening string) {
 	for _, groups := range placePattern.FindAllStringSubmatch(text, -1) {
-		if place := trim(strings.TrimSpace(groups[1])); !placeNoise[words(place)[0]] && !allIn(place, styleWords()) {
-			r.place = r.restore(place)
+		if place := trim(strings.TrimSpace(groups[2])); !allIn(place, placeNoise, styleWords()) && !placeNoise[words(place)[0]] {
+			if r.place = r.restore(place); !strings.HasSuffix(groups[1], ":") {
+				r.placeLink = strings.ToLower(groups[1])
+			}
 			return
 		}
 	}

@@ -7,13 +7,13 @@ import (
 )
 
 var (
-	question     = regexp.MustCompile(`(?i)^(?:(?:hi|hello|hey|so|and|ok|okay)[,!.]? )*(?:what|why|how|who|where|when|which|is|are|does|do|did|will|explain|tell me|help$)\b`)
+	question     = regexp.MustCompile(`(?i)^(?:(?:hi|hello|hey|so|and|ok|okay)[,!.]? )*(?:what|why|how|who|where|when|which|is|are|does|do (?:you|i|we)|did|will|(?:can|could) i|(?:(?:can|could) you )?(?:explain|tell me))\b`)
 	suggestion   = regexp.MustCompile(`(?i)^(?:what|how) about\b`)
 	aboutTheSite = regexp.MustCompile(`(?i)\b(?:` + siteNoun + `|it|this|sections?|colou?rs?|fonts?|theme|placeholders?|files?|code|form)\b`)
 	publishing   = regexp.MustCompile(`(?i)\b(?:publish|deploy|redeploy|ship|launch|live|production|online)\b`)
 	newSite      = regexp.MustCompile(`(?i)\b(?:build|make|create|generate|design|need|want)(?: me| us)? (?:an?|another) (?:[\pL-]+,? ){0,4}(?:` + siteNoun + `|app|portfolio)\b|\bstart (?:over|again)\b`)
 	pleasantries = wordSet(`hi hello hey there good morning afternoon evening thanks thank you so much very cheers great nice cool perfect awesome
-		lovely ok okay yes no bye goodbye it this that looks is love i wow test help`)
+		lovely ok okay yes no bye goodbye it this that looks is love i wow test help a lot job work`)
 	publishWords = wordSet(`publish deploy redeploy ship launch live production prod online vercel put push take send preview again app ahead promote`)
 )
 

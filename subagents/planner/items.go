@@ -17,6 +17,8 @@ var (
 	itemTail    = regexp.MustCompile(`(?i)(?: (?:is|are|at|for|costs?|starts?|starting|priced|only|just|etc|and more|and so on))+$`)
 	brackets    = regexp.MustCompile(` ?\(([^()]*)\)`)
 	aside       = regexp.MustCompile(` [-–—] |: `)
+	// In "lessons are $40 for half an hour", what follows the price is a remark.
+	priceTerms  = regexp.MustCompile(`^([^(]*\pL[^(]*?) ` + priceMask + ` ((?:for|with|including|includes|if|when|on) .+)$`)
 	freeOfCost  = regexp.MustCompile(`(?i)[ (:-]+(?:is |are |for )?free\)?$`)
 	leadingStat = regexp.MustCompile(`^(?:over |more than )?\d[\d,.]*[%+kKM]*\+?`)
 	saidBy      = regexp.MustCompile(`(?i)^(?:from|by|says|said) | (?:says|said|wrote)$`)
@@ -85,7 +87,7 @@ func (r *reading) item(text string, kind spec.SectionKind) (item spec.Item) {
 	switch {
 	case isPrice.MatchString(text):
 		item.Value = r.restore(strings.Join(isPrice.FindAllString(text, -1), " / "))
-		text = isPrice.ReplaceAllString(text, "")
+		text = isPrice.ReplaceAllString(priceTerms.ReplaceAllString(text, "$1 - $2"), "")
 	case kind == spec.SectionSchedule && when.MatchString(text):
 		item.Value = capitalise(r.restore(take(&text, when)[1]))
 	case kind == spec.SectionFigures && leadingStat.MatchString(text):

@@ -26,7 +26,7 @@ var (
 		change set turn want like love prefer be is are to for of in on with and or but as so too very really more much bit little lot
 		something some all whole overall everything also instead rather than not no without avoid less nothing never don't do hate just
 		only maybe mostly plus from site website page this that let's give have replace swap remove get rid drop add lots touch touches
-		hint hints pop pops any anything ok okay yes thanks looks good great actually now`)
+		hint hints pop pops any anything ok okay yes thanks looks good great actually now again back`)
 	lookWords = `colour colours color colors coloured colored palette scheme theme themed mode style look looking feel feeling vibe vibes tone tones
 		shade shades design background accent accents highlight highlights text button buttons primary main link links heavy brand
 		dark darker light lighter deep pale soft bright brighter muted neon moody warm warmer cool cooler earthy pastel pastels monochrome`
@@ -37,7 +37,7 @@ var (
 		"minimal": "studio", "minimalist": "studio", "playful": "playful", "fun": "playful", "cheerful": "playful",
 		"elegant": "ceremony", "romantic": "ceremony", "delicate": "ceremony", "luxury": "supper", "luxurious": "supper",
 		"bold": "poster", "bolder": "poster", "loud": "poster", "gritty": "poster", "edgy": "poster", "editorial": "counsel", "serious": "counsel",
-		"formal": "counsel", "traditional": "counsel", "techy": "terminal", "technical": "terminal", "rustic": "garden", "organic": "garden",
+		"formal": "counsel", "sober": "counsel", "traditional": "counsel", "techy": "terminal", "technical": "terminal", "rustic": "garden", "organic": "garden",
 	}
 	moodColours = map[string][]string{
 		"earthy": {"olive", "terracotta"}, "pastel": {"lavender", "peach", "mint"}, "pastels": {"lavender", "peach", "mint"},
@@ -63,7 +63,7 @@ var (
 	colourMention = sync.OnceValue(func() *regexp.Regexp {
 		names := slices.SortedFunc(maps.Keys(colours()), func(a, b string) int { return cmp.Or(len(b)-len(a), cmp.Compare(a, b)) })
 		return regexp.MustCompile(`(?:\b` + colourRoles + `(?: colou?r)?(?: (?:should|to|be|is|in))*:? )?(?:\b(dark|deep|light|pale|soft|pastel|muted) )?` +
-			`(` + hexColour.String() + `|\b(?:` + strings.Join(names, "|") + `))s?\b(?:(?: (?:for|as)(?: the| an?)?)? ` + colourRoles + `\b)?`)
+			`(` + hexColour.String() + `|\b(?:` + strings.Join(names, "|") + `))s?\b(?: (?:green|blue|pink|red|yellow|purple|brown|grey|gray|orange)\b)?(?:(?: (?:for|as)(?: the| an?)?)? ` + colourRoles + `\b)?`)
 	})
 
 	hexColour = regexp.MustCompile(`#(?:[0-9a-fA-F]{6}|[0-9a-fA-F]{3})\b`)

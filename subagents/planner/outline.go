@@ -10,13 +10,16 @@ import (
 
 const (
 	maxLabelWords = 6
+	// An entry is read again each time that it grows, so it stops growing here.
+	maxEntryBytes = 120
+	showVerb      = `(?:have|show|contain|cover|list|feature|explain|describe|present|display)`
 	sectionNoun   = `(?:sections?|blocks?|areas?|parts?)`
 )
 
 var (
 	// After a listCue anything may be a section. After the other cues, only among sections that we know.
-	listCue    = regexp.MustCompile(`(?i)\b(?:includ(?:e|es|ing)|add|sections?|(?:should|must|to) (?:have|show|contain|cover|list))\b`)
-	sectionCue = regexp.MustCompile(`(?i)\b(?:includ(?:e|es|ing)|add|(?:should|must|to|will) (?:have|show|contain|cover|list|feature)|` +
+	listCue    = regexp.MustCompile(`(?i)^` + showVerb + `\b|\b(?:(?:able to|can|should) (?:see|find|read)|includ(?:e|es|ing)|add|sections?|(?:should|must|to) ` + showVerb + `)\b`)
+	sectionCue = regexp.MustCompile(`(?i)\b(?:^` + showVerb + `|(?:able to|can|should) (?:see|find|read(?: about)?)|includ(?:e|es|ing)|add|(?:should|must|to|will) ` + showVerb + `|` +
 		`sections(?: (?:for|on|about|are|like|in this order|in order))?|with|featuring|showing|show|showcase|showcasing|listing|list|put|plus|needs?|wants?|(?:would|['’]d) (?:like|love))\b:? ?`)
 	offerCue = regexp.MustCompile(`(?i)(?:\b(?:we|i|they|she|he|that|who)(?: also| mainly| mostly)? (?:offers?|sells?|serves?|provides?|teach(?:es)?|do|does|makes?|bakes?|stocks?|handles?|shoots?|fix|repairs?|speciali[sz]es? in|focus on)|` +
 		`\b(?:offering|selling|speciali[sz]ing in|services (?:are|include))):? ([^.\n]+)`)
@@ -27,13 +30,15 @@ var (
 	entryLead      = regexp.MustCompile(`(?i)^(?:(?:and|also|then|plus|finally|maybe|just|only|please|an?|the|our|my|their|its|some|of|few|couple|one|two|three|four|five|six|\d+|` +
 		`small|short|big|large|strong|simple|nice|clear|brief|quick|little|good|great|bold|striking|beautiful|basic|full|new|proper|sample|` +
 		`(?:` + sectionNoun + `|something|bit|info|information|details|space|place|list|grid|row|table|way|link) (?:for|on|about|of|with|to|called|titled|named|showing|listing|explaining))(?: |$))+`)
-	aboutLead  = regexp.MustCompile(`(?i)\b(?:bit|something|section|little|paragraph|blurb|info) about (?:us|me|myself|the (?:owner|company|business)|` + nameMark + `)`)
-	entryTail  = regexp.MustCompile(`(?i)(?: (?:sections?|blocks?|info|information|details|too|please|as well|page|band|strip|links?|embed|accordion|carousel|slider|table|bios|profiles|instead))+$`)
-	cardsTail  = regexp.MustCompile(`(?i)(\pL+?)s? (?:cards?|grid|tiles)$`)
-	saysSo     = regexp.MustCompile(`(?i)\b` + sectionNoun + `\b`)
-	refusal    = regexp.MustCompile(`(?i)^(?:(?:and|but|please) )*(?:no|not|without|skip|omit|leave out|(?:i |we )?(?:don['’]?t|do not)(?: \pL+)?)(?: any| an?| the)? `)
-	onlyThese  = regexp.MustCompile(`(?i)\b(?:only|just|nothing else)\b`)
-	notSection = regexp.MustCompile(`(?i)^(?:make|keep|use|it|i|we|is|be|should|ready|that|which|so|but|in|to)\b|` + nameMark + `|` + businessMark + `|\b` + siteNoun +
+	aboutLead   = regexp.MustCompile(`(?i)\b(?:bit|something|section|little|paragraph|blurb|info) about (?:us|me|myself|the (?:owner|company|business)|` + nameMark + `)`)
+	wayToBook   = regexp.MustCompile(`(?i)^.*\b(?:way|button|link|form|how) to (?:book|reserve|make a (?:booking|reservation)).*$`)
+	clauseLabel = regexp.MustCompile(`(?i)^(?:how|where|what|why|when|who)\b[^:(]*$`)
+	entryTail   = regexp.MustCompile(`(?i)(?: (?:sections?|blocks?|info|information|details|too|please|as well|page|band|strip|links?|embed|accordion|carousel|slider|table|bios|profiles|instead))+$`)
+	cardsTail   = regexp.MustCompile(`(?i)(\pL+?)s? (?:cards?|grid|tiles)$`)
+	saysSo      = regexp.MustCompile(`(?i)\b` + sectionNoun + `\b`)
+	refusal     = regexp.MustCompile(`(?i)^(?:(?:and|but|please) )*(?:no|not|without|skip|omit|leave out|(?:i |we )?(?:don['’]?t|do not)(?: \pL+)?)(?: any| an?| the)? `)
+	onlyThese   = regexp.MustCompile(`(?i)\b(?:only|just|nothing else)\b`)
+	notSection  = regexp.MustCompile(`(?i)^(?:make|keep|use|it|i|we|is|be|should|ready|that|which|so|but|in|to)\b|\b(?:should|must|would|wants?|needs?)\b|` + nameMark + `|` + businessMark + `|\b` + siteNoun +
 		`\b|\b(?:animations?|fonts?|typography|layout|design|spacing|whitespace|transitions?|effects?|vibes?|feel|look|style|theme|colou?rs?|palette|tones?|accents?)$`)
 )
 
@@ -74,10 +79,10 @@ type listEntry struct {
 func (r *reading) listEntry(raw string) listEntry {
 	e := listEntry{raw: raw, refused: refusal.MatchString(raw)}
 	text := aboutLead.ReplaceAllString(refusal.ReplaceAllString(raw, ""), "about")
-	text = entryLead.ReplaceAllString(text, "")
+	text = entryLead.ReplaceAllString(wayToBook.ReplaceAllString(text, "booking"), "")
 	// Some names hold a word that would otherwise start a detail: "call to action", "how to get there".
 	if _, whole := topicOf(entryTail.ReplaceAllString(text, ""), r.trade); !whole || strings.ContainsAny(text, ":(") || isPrice.MatchString(text) || isQuote.MatchString(text) {
-		if at := entryDetail.FindStringIndex(text); at != nil && at[0] > 0 && !strings.HasSuffix(strings.ToLower(text[:at[0]]), "how") {
+		if at := entryDetail.FindStringIndex(text); at != nil && at[0] > 0 && !clauseLabel.MatchString(text) {
 			text, e.link, e.detail = text[:at[0]], strings.ToLower(strings.TrimSpace(text[at[0]:at[1]])), text[at[1]:]
 		}
 	}
@@ -118,7 +123,7 @@ func (r *reading) listEntries(list string) (entries []listEntry) {
 	for i, chunk := range chunks {
 		for j, piece := range splitOutside(chunk, conjunction) {
 			e := r.listEntry(piece)
-			if j > 0 {
+			if j > 0 && len(entries[len(entries)-1].raw) < maxEntryBytes {
 				last := &entries[len(entries)-1]
 				endsList := i == len(chunks)-1 && !joiner.MatchString(chunk) && last.detail == "" && !isPrice.MatchString(chunk)
 				if e.refused = e.refused || last.refused; !e.known() && !endsList && !itemLead.MatchString(piece) {
@@ -178,6 +183,9 @@ func (r *reading) addSection(e listEntry) string {
 		label, e.detail = label+" "+e.link+" "+r.restore(entryTail.ReplaceAllString(e.detail, "")), "" // "areas of town", "gifts for kids"
 	}
 	w := r.wishFor(e.topic, label)
+	if !w.named { // being named gives its place to a section whose content came earlier
+		r.wishes = append(slices.DeleteFunc(r.wishes, func(other *wish) bool { return other == w }), w)
+	}
 	w.named = true
 	if e.opensList() {
 		r.fill(w, e.detail)

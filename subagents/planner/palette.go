@@ -12,11 +12,11 @@ const (
 	nearBlack colour.RGB = 0x0d0e11
 	nearWhite colour.RGB = 0xfdfdfe
 	// On a dark page the main colour needs this much contrast to look lit.
-	glowContrast = 6
+	glowContrast = 5
 )
 
 // substitutes stand in for a colour whose family is ruled out.
-var substitutes = []string{"teal", "navy", "terracotta", "plum", "gold", "green", "slate"}
+var substitutes = []string{"forest green", "navy", "terracotta", "burgundy", "gold", "plum", "teal", "slate"}
 
 // family is the everyday name of a colour's kind.
 func family(c colour.RGB) string {
@@ -70,8 +70,11 @@ func (l *look) recolour(palette spec.Palette) spec.Palette {
 	s.avoid(l)
 	before := s.primary
 	s.paint(roles, hues, dark)
-	if dark != wasDark && s.primary == before {
-		s.primary = s.primary.Readable(glowContrast, plainGround(dark))
+	isExact := slices.ContainsFunc(l.wanted, func(t tint) bool { return t.value == s.primary && t.name[0] == '#' })
+	if dark && !isExact && (!wasDark || s.primary != before) {
+		s.primary = lit(s.primary)
+	} else if wasDark && !dark && s.primary == before {
+		s.primary = s.primary.Readable(glowContrast, nearWhite)
 	}
 	switch {
 	case hasBackground:
@@ -107,6 +110,16 @@ func (l *look) assignRoles() (roles map[string]colour.RGB, hues []colour.RGB) {
 		}
 	}
 	return roles, hues
+}
+
+// lit brightens a colour for a dark page. Scaling it first keeps the richness that mixing in white would lose.
+func lit(c colour.RGB) colour.RGB {
+	const step, brightest = 1.03, 255
+	red, green, blue := c.Bytes()
+	for scale := step; c.Contrast(nearBlack) < glowContrast && float64(max(red, green, blue, 1))*scale < brightest; scale *= step {
+		c = colour.RGB(float64(red)*scale)<<16 | colour.RGB(float64(green)*scale)<<8 | colour.RGB(float64(blue)*scale)
+	}
+	return c.Readable(glowContrast, nearBlack)
 }
 
 func plainGround(dark bool) colour.RGB {

@@ -40,6 +40,9 @@ func Plan(request string) (spec.Plan, error) {
 		return spec.Plan{}, err
 	}
 	site := r.compose()
+	if err := site.Validate(); err != nil {
+		return spec.Plan{}, cannot("make a valid page of that (" + err.Error() + ")")
+	}
 	objective := "A one-page site for " + site.Name
 	if summary := r.summary(); summary != "" {
 		objective += " (" + summary + ")"

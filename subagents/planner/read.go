@@ -17,7 +17,9 @@ const (
 
 	roleNames = `(sub-?head(?:line|ing)?|subtitle|tag ?line|slogan|motto|strapline|headline|main heading|hero (?:text|title|heading)|heading|title|(?:cta |main )?button|cta|call to action|footer)`
 	// A longer quotation is a paragraph, not a line for the top of the page.
-	maxLineRunes = 90
+	maxLineRunes  = 90
+	maxPointWords = 7
+	maxCues       = 6
 )
 
 var (
@@ -25,12 +27,16 @@ var (
 		`(?: text| label)?(?: (?:should|must|that|which|to|is|of|be|says?|saying|reads?|reading|labell?ed|like))*[:,]? ?(` + quoteMask + `)`)
 	quoteThenRole = regexp.MustCompile(`(?i)(?:\b(?:use|put|with|an?) )*(` + quoteMask + `) (?:(?:as|for|in|on) (?:the|an?|our|my) (?:hero |main )?)?` + roleNames)
 	roleLine      = regexp.MustCompile(`(?i)^` + roleNames + `: (.+)$`)
-	mention       = regexp.MustCompile(`(?i)(?:^|,? and |, )(?:please |also |make sure to |be sure to )*(?:mention|say|note|highlight|emphasi[sz]e|state|point out|make (?:it )?clear)(?: that|:)? (.+)$`)
-	statement     = regexp.MustCompile(`(?i)^(?:we|we['’]\pL+|our|i|i['’]\pL+|my|everything|all|every)\b`)
-	instruction   = regexp.MustCompile(`(?i)\b(?:wants?|needs?|like|love|prefer|hate|should|please|sections?|colou?rs?|theme|logo|brand|audience|have no|don['’]t|` + siteNoun + `)\b|` + businessMark)
-	styleLabel    = regexp.MustCompile(`(?i)\b(?:colou?rs?|palette|style|look|feel|vibe|theme|tone|mood|design|fonts?|name|audience|type|business)$`)
-	listLabel     = regexp.MustCompile(`(?i)\b(?:sections?|structure|layout|content|order|includes?|including|have|needs?|wants?|with|following|these|show)(?: \pL+)?$|` + siteNoun + `$|` + nameMark + `|` + businessMark)
-	smallTalk     = wordSet(`hi hello hey thanks thank you cheers build create generate ready preview deploy deployed publish one-page single-page
+	atTheTop      = regexp.MustCompile(`(?i)(?:\b(?:put|say|write|show|with) )?(` + quoteMask + `) (?:at the (?:very )?top|up top|on top|in big letters|front and cent(?:re|er))`)
+	emptyBrackets = regexp.MustCompile(` ?\([ ,;&]*(?:and)? ?\)`)
+	// A fragment such as "Fully insured" is a selling point, not an instruction.
+	credential  = regexp.MustCompile(`(?i)\b(?:registered|insured|licen[sc]ed|certified|accredited|qualified|family[- ](?:run|owned)|award|years|available|welcome|free \pL+|\pL+[- ]friendly|24/7)\b`)
+	mention     = regexp.MustCompile(`(?i)(?:^|,? and |, )(?:please |also |make sure to |be sure to )*(?:mention|say|note|highlight|emphasi[sz]e|state|point out|make (?:it )?clear)(?: that|:)? (.+)$`)
+	statement   = regexp.MustCompile(`(?i)^(?:we|we['’]\pL+|our|i|i['’]\pL+|my|everything|all|every)\b`)
+	instruction = regexp.MustCompile(`(?i)\b(?:wants?|needs?|like|love|prefer|hate|should|please|sections?|colou?rs?|theme|logo|brand|audience|have no|don['’]t|web ?site|(?:an?|the|this|our|my) (?:\pL+ )?` + siteNoun + `)\b|` + businessMark)
+	styleLabel  = regexp.MustCompile(`(?i)\b(?:colou?rs?|palette|style|look|feel|vibe|theme|tone|mood|design|fonts?|name|audience|type|business|^area|city|town)$`)
+	listLabel   = regexp.MustCompile(`(?i)\b(?:sections?|structure|layout|content|order|includes?|including|have|needs?|wants?|with|following|these|show)(?: \pL+)?$|` + siteNoun + `$|` + nameMark + `|` + businessMark)
+	smallTalk   = wordSet(`hi hello hey thanks thank you cheers build create generate ready preview deploy deployed publish one-page single-page
 		one single called named name based located contact us reach at on open hours details email phone address need am run own new
 		else nothing that's all web landing are we're i'm opening times number`)
 )
@@ -61,8 +67,11 @@ func read(request string) *reading {
 	} else if groups := founded.FindStringSubmatch(text); groups != nil {
 		r.points = append(r.points, "Since "+groups[1])
 	}
-	for _, sentence := range sentences(text) {
+	for i, sentence := range sentences(text) {
 		r.readSentence(sentence)
+		if i == 0 && r.trade != trades()[0] { // it said what the business is
+			r.unread = nil
+		}
 	}
 	return r
 }
@@ -88,6 +97,9 @@ func (r *reading) takeWording(text string) string {
 	for groups := take(&text, quoteThenRole); groups != nil; groups = take(&text, quoteThenRole) {
 		r.wording[roleOf(groups[2])] = r.restore(groups[1])
 	}
+	if groups := take(&text, atTheTop); groups != nil {
+		r.wording[roleHeadline] = r.restore(groups[1])
+	}
 	return text
 }
 
@@ -112,6 +124,7 @@ func (r *reading) readSentence(sentence string) {
 	if t := r.listEntry(label).topic; label == sentence || t.Kind != spec.SectionSchedule && !strings.Contains(strings.ToLower(label), "class") {
 		sentence = r.takeHours(sentence)
 	}
+	sentence = emptyBrackets.ReplaceAllString(sentence, "")
 	if groups := take(&sentence, mention); groups != nil {
 		r.points = append(r.points, r.restore(capitalise(trim(groups[1]))))
 	}
@@ -128,6 +141,8 @@ func (r *reading) readSentence(sentence string) {
 	case statement.MatchString(rest) && !instruction.MatchString(rest) && r.look.count() == before:
 		r.statements = append(r.statements, r.restore(capitalise(trim(rest)))+".")
 		r.asked = r.asked[:len(r.asked)-1]
+	case credential.MatchString(rest) && len(words(rest)) <= maxPointWords && !instruction.MatchString(rest) && !buildVerb.MatchString(rest):
+		r.points = append(r.points, r.restore(capitalise(itemLead.ReplaceAllString(trim(rest), ""))))
 	case r.look.count() == before && !strings.Contains(rest, nameMark) && !founded.MatchString(rest) && !(r.trade.Occasion && datePhrase.MatchString(rest)):
 		r.unread = append(r.unread, r.restore(trim(rest)))
 	}
@@ -180,7 +195,7 @@ func (r *reading) splitAtCue(sentence string) (head, list string, sure bool) {
 			continue
 		}
 		// In "I need a site for my shop with a menu", the list starts at the second cue.
-		if first := entries[0].raw; siteWord.MatchString(first) && !saysSo.MatchString(first) || strings.ContainsAny(first, nameMark+businessMark) && !entries[0].known() || strings.HasPrefix(first, "to ") || strings.HasPrefix(first, "it ") {
+		if entries[0].isWholeSite() {
 			continue
 		}
 		if cue := sentence[at[0]:at[1]]; listCue.MatchString(cue) && !offerCue.MatchString(head+cue+"x") || isList(list) {
@@ -202,7 +217,11 @@ func (r *reading) splitAtCue(sentence string) (head, list string, sure bool) {
 	return sentence, "", false
 }
 
-const maxCues = 6
+// isWholeSite reports whether an entry is the thing to build, and not a part of it.
+func (e listEntry) isWholeSite() bool {
+	return siteWord.MatchString(e.raw) && !saysSo.MatchString(e.raw) || strings.ContainsAny(e.raw, nameMark+businessMark) && !e.known() ||
+		strings.HasPrefix(e.raw, "to ") || strings.HasPrefix(e.raw, "it ") || strings.HasSuffix(e.label, "portfolio") && e.link == "with"
+}
 
 // readLabelled reads "Label: content", and "Our services are ...".
 func (r *reading) readLabelled(sentence string) (rest string, ok bool) {

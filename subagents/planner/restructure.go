@@ -280,12 +280,9 @@ func (e *editor) put(w *wish, at int) bool {
 		return e.did("Updated %s.", sectionName(section))
 	}
 	if at < 0 {
-		at = beforeContact(&e.site)
-		later := slices.IndexFunc(e.site.Sections, func(s spec.Section) bool { return e.topicOfSection(s).rank() > w.topic.rank() })
-		if w.topic.rank() >= topicByKey(keyContact).rank() {
-			at = len(e.site.Sections)
-		} else if later > 0 {
-			at = min(at, later)
+		at = len(e.site.Sections)
+		for at > 1 && e.topicOfSection(e.site.Sections[at-1]).rank() > w.topic.rank() {
+			at--
 		}
 	}
 	e.addTo(&e.site, w, min(at, len(e.site.Sections)))

@@ -15,11 +15,16 @@ const (
 	maxIDBytes  = 40
 	// More things than this read better as a list than as cards.
 	maxCards = 4
+	// Text beside a picture grows dull after this many sections.
+	maxPairs = 2
 )
 
 var (
-	notInID    = regexp.MustCompile(`[^a-z0-9]+|^[^a-z]+`)
-	spareIcons = []spec.Icon{"star", "sparkles", "check", "heart", "compass", "layers"}
+	notInID      = regexp.MustCompile(`[^a-z0-9]+|^[^a-z]+`)
+	namesSeveral = regexp.MustCompile(`(?i)^(?:what|things)\b|[^su]s$`)
+	otherSteps   = []string{"To begin | Describe the first thing to do.", "Next | Describe what happens then.", "Finally | Describe how it ends."}
+	otherEntries = []string{"The first | Add its name and a line about it.", "The second | Add its name and a line about it.", "The third | Add its name and a line about it."}
+	spareIcons   = []spec.Icon{"star", "sparkles", "check", "heart", "compass", "layers"}
 )
 
 // addTo inserts the section for a wish, with the placeholders for the contact details that it would show.
@@ -42,7 +47,9 @@ func (r *reading) addTo(site *spec.Site, w *wish, at int) {
 	if links >= maxNavLinks || inHeader || len([]rune(section.NavLabel)) > maxNavRunes {
 		section.NavLabel = ""
 	}
-	if section.Kind == spec.SectionAbout && pairs%2 == 1 {
+	if section.Kind == spec.SectionAbout && pairs >= maxPairs {
+		section.Kind, section.Image = spec.SectionText, nil
+	} else if section.Kind == spec.SectionAbout && pairs > 0 {
 		section.Layout = "image-end"
 	}
 	if section.Kind == spec.SectionLocation && site.Address == nil {
@@ -80,6 +87,9 @@ func (r *reading) section(w *wish) spec.Section {
 	case t.Kind == spec.SectionAbout:
 		r.fillAbout(&s, w)
 	case t.Kind == spec.SectionGallery:
+		if t.Heading != "" && len(words(w.label)) > 1 && !strings.HasSuffix(strings.ToLower(w.label), keyGallery) {
+			s.Heading = w.label
+		}
 		r.fillGallery(&s)
 	case t.Kind == spec.SectionFAQ:
 		r.fillQuestions(&s)
@@ -114,7 +124,7 @@ func (r *reading) settleKind(s *spec.Section) {
 		case spec.SectionFeatures:
 			item.Icon = cmp.Or(item.Icon, spareIcons[i%len(spareIcons)])
 		case spec.SectionProducts:
-			item.Icon, item.Image = "", r.image(item.Title+" "+r.trade.Photo)
+			item.Icon, item.Image = "", r.image(item.Title)
 		default:
 			item.Icon = ""
 		}
@@ -144,7 +154,7 @@ func (r *reading) fillOffer(s *spec.Section, w *wish) {
 			return
 		}
 	} else if !r.isTradesOwn(w) {
-		r.fillSamples(s, &wish{topic: otherTopic})
+		r.fillSamples(s, &wish{topic: otherTopic, label: w.label})
 		return
 	}
 	for _, line := range r.trade.Entries {
@@ -165,12 +175,15 @@ func (r *reading) isTradesOwn(w *wish) bool {
 	if w.topic.Key == keyMenu {
 		return r.trade.OfferKind != spec.SectionFeatures || r.trade.Type == "HealthAndBeautyBusiness"
 	}
+	if last := words(w.label); len(last) > 1 && last[0] == "featured" && findKeyword(last[1:], slices.Concat(w.topic.Words, r.trade.Words, words(r.trade.Offer))).end == 0 {
+		return false
+	}
 	teaches := findKeyword(words(w.label), []string{"class", "lesson", "course", "room"}).end > 0
 	repairs := findKeyword(words(w.label), []string{"service"}).end > 0
 	return r.trade.OfferKind == spec.SectionFeatures || !repairs && (!teaches || strings.EqualFold(w.label, r.trade.Offer))
 }
 
-// decorate gives the user's items the trade's icons: the matching one where a title is like a sample's.
+// decorate gives the user's items the trade's icons.
 func (r *reading) decorate(items []spec.Item) {
 	var icons []spec.Icon
 	for _, line := range r.trade.Entries {
@@ -242,6 +255,10 @@ func (r *reading) fillSamples(s *spec.Section, w *wish) {
 		return
 	case key == "steps":
 		lines = r.trade.Steps
+	case w.topic == otherTopic && w.text == "" && strings.HasPrefix(strings.ToLower(w.label), "how "):
+		s.Kind, lines = spec.SectionSteps, otherSteps
+	case w.topic == otherTopic && w.text == "" && namesSeveral.MatchString(w.label):
+		s.Kind, lines = spec.SectionFeatures, otherEntries
 	case key == "schedule" && r.trade.Moments != nil:
 		lines = nil
 		for _, moment := range r.trade.Moments {

@@ -58,7 +58,7 @@ type masks struct {
 }
 
 func (m *masks) hide(block rune, span string) string {
-	m.spans = append(m.spans, span)
+	m.spans = append(m.spans, m.restore(span))
 	return string(block + rune(len(m.spans)-1))
 }
 
@@ -84,6 +84,7 @@ func (m *masks) restore(text string) string {
 		switch index := int(r % (priceBlock - quoteBlock)); {
 		case string(r) == nameMark:
 			restored.WriteString(m.name)
+		case string(r) == businessMark:
 		case string(r) == innerDot:
 			restored.WriteByte('.')
 		case r >= quoteBlock && index < len(m.spans):

@@ -49,12 +49,13 @@
   kind: text
   layout: code
   label: Get started
-  words: [install, installation, quickstart, quick start, code, snippet, code sample, code example, usage]
+  words: [install, installation, quickstart, quick start, snippet, code sample, code example, usage]
   entries: ["Example | # Put the first command here"]
 - key: schedule
   kind: schedule
   label: Schedule
-  words: [schedule, timetable, agenda, itinerary, programme, timeline, order of the day, running order, class time, service time]
+  words: [schedule, timetable, agenda, itinerary, programme, timeline, order of the day, running order, class time, service time,
+          routine]
   entries: ["Morning session | Add the day and what it covers. | Time to come", "Evening session | Add the day and what it covers. | Time to come", "Weekend session | Add the day and what it covers. | Time to come"]
 - key: events
   kind: schedule
@@ -64,7 +65,7 @@
 - key: prices
   kind: menu
   label: Prices
-  words: [price, price list, rate, fee, cost, tariff]
+  words: [price, price list, rate, fee, cost, tariff, tuition]
 - key: pricing
   kind: pricing
   label: Pricing
@@ -79,8 +80,8 @@
   kind: team
   label: The team
   words: [team, staff, people, instructor, trainer, coach, teacher, doctor, dentist, attorney, lawyer, partner, barber,
-          stylist, therapist, vet, artist, speaker, host, founder, member, lineup, line-up, chef, guide profile]
-  entries: ["Team member | Add a name, a role and a line of background.", "Team member | Add a name, a role and a line of background.", "Team member | Add a name, a role and a line of background."]
+          stylist, therapist, vet, artist, speaker, host, founder, member, lineup, line-up, chef, agent, tutor, crew, board]
+  entries: ["Full Name | Add a role and a line of background.", "Full Name | Add a role and a line of background.", "Full Name | Add a role and a line of background."]
 - key: testimonials
   kind: testimonials
   label: Reviews

@@ -16,7 +16,7 @@ families:
     offer: Services
     offerKind: features
     sections: [offer, about, steps, faq]
-    views: [At work, A closer look, Behind the scenes, The details, The result]
+    views: [At work, A closer look, Behind the scenes, The details]
     steps:
       - Get in touch | Describe what you need, in as much or as little detail as you like.
       - Talk it through | Go over the options, the timing and the cost.
@@ -31,7 +31,7 @@ families:
     offer: In the shop
     offerKind: products
     sections: [offer, about, gallery, hours]
-    views: [In the shop, A closer look, On the shelves, New arrivals, The details]
+    views: [In the shop, A closer look, On the shelves, New arrivals]
     steps: ["Have a look | Browse and see what catches your eye.", "Ask away | Send a message about anything you are unsure of.", "Make it yours | Arrange your order."]
     questions: ["Do you deliver?", "Can I reserve something?", "What about returns?"]
   - &food
@@ -43,7 +43,7 @@ families:
     offer: Menu
     offerKind: menu
     sections: [offer, about, gallery, hours, location]
-    views: [At the table, From the kitchen, A closer look, The room, To finish]
+    views: [At the table, From the kitchen, A closer look, The room]
     questions: ["Do I need to book?", "Can you cater for allergies?", "Do you take large groups?"]
   - &health
     <<: *service
@@ -54,7 +54,7 @@ families:
     about: Introduce {name}, the people that patients will meet and the approach to care.
     offer: Treatments
     sections: [offer, steps, team, faq, hours]
-    views: [Reception, The practice, A closer look, The waiting room, The team at work]
+    views: [Reception, The practice, A closer look, The waiting room]
     steps:
       - Ask for an appointment | Send a message with the times that suit you.
       - Talk it through | Bring your questions and anything that worries you.
@@ -63,12 +63,12 @@ families:
   - &beauty
     <<: *health
     theme: ceremony
-    motif: bottles
+    motif: salon
     type: HealthAndBeautyBusiness
     about: Introduce {name}, the people behind it and what a visit feels like.
     offer: Services
     sections: [offer, about, gallery, hours]
-    views: [The space, A closer look, The tools, The details, The finish]
+    views: [The space, A closer look, The tools, The details]
     questions: ["Do I need to book ahead?", "How long does an appointment take?", "What if I need to cancel?"]
   - &active
     <<: *service
@@ -80,7 +80,7 @@ families:
     about: Introduce {name}, the people who teach here and what a first session is like.
     offer: Classes
     sections: [offer, about, schedule, pricing]
-    views: [The space, Warming up, In session, The details, Winding down]
+    views: [The space, Warming up, In session, The details]
     steps: ["Say hello | Share your experience and your goals.", "Try a session | Come along and see how it feels.", "Find your rhythm | Choose the times that fit your week."]
     questions: ["Can beginners join?", "What should I bring?", "Do I need to book?"]
   - &advice
@@ -110,7 +110,7 @@ families:
     invite: Describe the project, the timing and what you hope it will do.
     about: Introduce {name} in a few sentences. What is the background, and what kind of work is most welcome?
     sections: [work, offer, about]
-    views: [Featured project, Recent work, A study, In progress, From the archive]
+    views: [Featured project, Recent work, A study, In progress]
     questions: ["How does a project begin?", "How is the work priced?", "How far ahead should I ask?"]
   - &product
     <<: *service
@@ -121,7 +121,7 @@ families:
     about: Explain the problem that {name} solves, and who is building it.
     offer: Features
     sections: [offer, steps, pricing, faq]
-    views: [Overview, A closer look, In use, Settings, Results]
+    views: [Overview, A closer look, In use, Settings]
     steps: ["Set it up | Describe the first thing that a new user does.", "Make it yours | Describe how it fits into their day.", "See the result | Describe what they get out of it."]
     questions: ["Who is it for?", "How do I get started?", "What happens to my data?"]
   - &learning
@@ -143,7 +143,7 @@ families:
     about: Describe {name}, its setting and the people who welcome guests.
     offerKind: products
     sections: [offer, about, gallery, location]
-    views: [The view, Morning, Close by, The details, Evening]
+    views: [The view, Morning, Close by, The details]
     questions: ["How do I book?", "What should I bring?", "What if my plans change?"]
   - &cause
     <<: *service
@@ -155,7 +155,7 @@ families:
     about: Explain why {name} exists, who it is for and how it began.
     offer: What we do
     sections: [about, offer, events, faq]
-    views: [Together, Out and about, At work, A closer look, A good day]
+    views: [Together, Out and about, At work, A closer look]
     steps: ["Say hello | Send a message about what interests you.", "Come along | Meet the people involved.", "Take part | Find the way of joining in that suits you."]
     questions: ["Who can take part?", "How can I help?", "Where do you meet?"]
   - &event
@@ -192,8 +192,8 @@ trades:
     intro: Find a plant that suits your light, your space and your routine at {name}.
     photo: houseplants
     offer: Featured plants
-    views: [Leaf by leaf, On the windowsill, New growth, Pots and soil, A green corner]
-    entries: ["Monstera | Bold split leaves for a bright corner. | leaf", "Snake plant | Upright, sculptural and forgiving of low light. | sprout", "Golden pothos | Trailing vines for shelves and hanging pots. | leaf"]
+    views: [Leaf by leaf, On the windowsill, New growth, Pots and soil]
+    entries: ["Monstera | Bold split leaves for a bright corner. | leaf", "Snake plant | Upright, sculptural and forgiving of low light. | sprout", "Pilea | Round, coin-like leaves for a desk or a shelf. | leaf"]
     tips: ["Start with the light | Notice where the sun falls through the day, then choose a plant for that spot.", "Water by touch | Feel the soil first. Most houseplants like the top layer to dry between drinks.", "Let it drain | Use a pot with a hole, and empty the saucer so that roots can breathe."]
   - <<: *shop
     label: Florist
@@ -297,7 +297,7 @@ trades:
     headline: Slow down, one cup at a time
     intro: Make {name} the good part of your morning, or the pause in your afternoon.
     photo: cafe cup table
-    views: [The first cup, At the counter, A seat by the window, Something sweet, One more]
+    views: [The first cup, At the counter, A seat by the window, Something sweet]
     entries: ["House favourite | The cup to start with. | coffee", "Seasonal special | Something for this time of year. | sun", "Something cold | For warmer days. | droplet", "Something sweet | To go alongside. | croissant"]
     tips: ["Keep it fresh | Store coffee and tea airtight, away from light and heat.", "Mind the water | Use fresh water, a little off the boil.", "Change one thing | Adjust the amount or the time, then taste again."]
   - <<: *food
@@ -311,8 +311,8 @@ trades:
     photo: bakery bread pastries
     offer: From the oven
     offerKind: products
-    views: [Out of the oven, On the counter, Flour and time, The crumb, Something sweet]
-    entries: ["Breads | For toast, soup and sandwiches. | wheat", "Pastries | Best with a hot drink. | croissant", "Cakes | By the slice or for the occasion. | cake"]
+    views: [Out of the oven, On the counter, Flour and time, The crumb]
+    entries: ["Loaves | For toast, soup and sandwiches. | wheat", "Croissants | Best with a hot drink. | croissant", "Cakes | By the slice or for the occasion. | cake"]
   - &restaurant
     <<: *food
     label: Restaurant
@@ -373,7 +373,7 @@ trades:
     about: Tell the story of {name}, the people behind it and what they love to pour.
     photo: bar glasses bottles
     offer: Drinks
-    views: [At the bar, The pour, On the shelf, The room, Last light]
+    views: [At the bar, The pour, On the shelf, The room]
     entries: ["House signature | The one to try first. | wine", "A classic | Just as you remember it. | star", "Seasonal pour | For this time of year. | leaf", "Alcohol-free | All of the occasion. | droplet"]
   - <<: *bar
     label: Brewery
@@ -469,6 +469,7 @@ trades:
     label: Hair salon
     words: [hair, hairdresser, hairstylist, hairdressing]
     hints: [salon, stylist]
+    motif: salon
     headline: Leave feeling like yourself
     intro: A trim, a new colour or a fresh start. Bring your ideas to {name}.
     photo: hair salon
@@ -478,6 +479,7 @@ trades:
     words: [barber, barbershop]
     theme: poster
     colours: ["#e0b35c", "#55626b", "#c2412d"]
+    motif: salon
     headline: Take a seat. Leave sharp.
     intro: Your next cut starts in the chair at {name}.
     photo: barber shop
@@ -662,6 +664,7 @@ trades:
     label: Plumbing and heating
     words: [plumber, plumbing, heating, hvac, boiler, air conditioning]
     colours: ["#0f56a3", "#8cc4ee", "#ff9f43"]
+    motif: tools
     headline: Get things running again
     intro: From a small annoyance to a bigger job, tell {name} what needs fixing.
     photo: plumber tools
@@ -670,6 +673,7 @@ trades:
     label: Electrician
     words: [electrician, electrical, solar, locksmith, alarm]
     colours: ["#1d3557", "#8fb3d9", "#ffc531"]
+    motif: tools
     headline: Cross it off your list
     intro: Tell {name} what needs fitting, fixing or checking.
     photo: tradesperson at work
@@ -687,8 +691,8 @@ trades:
     label: Woodwork
     words: [carpenter, carpentry, joiner, joinery, woodworker, woodworking, furniture, cabinetmaker, upholstery, blacksmith]
     theme: garden
-    motif: pottery
     colours: ["#6a4226", "#b7a387", "#c97b3c"]
+    motif: tools
     headline: Made to be lived with
     intro: Talk to {name} about the piece you have been picturing.
     photo: woodworking workshop
@@ -715,7 +719,6 @@ trades:
     label: Removals
     words: [removal, mover, moving company, courier, logistics, taxi, chauffeur, haulage, storage]
     type: LocalBusiness
-    motif: track
     colours: ["#1a4b8c", "#9dbde0", "#ff8a3d"]
     headline: From here to there
     intro: Tell {name} what needs to go where, and when.
@@ -727,8 +730,8 @@ trades:
     hints: [car, auto]
     type: LocalBusiness
     theme: poster
-    motif: track
     colours: ["#ff6b35", "#66727f", "#ffd23f"]
+    motif: tools
     headline: Back on the road
     intro: Tell {name} what you drive and what it needs.
     photo: car workshop
@@ -738,9 +741,9 @@ trades:
     label: Bike shop
     words: [bike, bicycle, cycle, e-bike]
     type: Store
-    motif: track
     colours: ["#0d6b5d", "#93cfc0", "#ff7f41"]
     action: Get in touch
+    motif: bicycle
     headline: Keep the wheels turning
     intro: Commute, climb or Sunday loop, start your next ride at {name}.
     photo: bicycle workshop
@@ -751,9 +754,9 @@ trades:
   - <<: *creative
     label: Photographer
     words: [photographer, photography, videographer, filmmaker, video production]
-    motif: landscape
     colours: ["#26262b", "#a9b4b0", "#d98555"]
     action: Ask about a date
+    motif: camera
     headline: Moments worth keeping
     intro: Look through the work of {name}, and imagine your own story here.
     photo: natural light photography
@@ -824,7 +827,7 @@ trades:
     offer: Music
     offerKind: products
     sections: [offer, events, about, gallery]
-    views: [On stage, In rehearsal, Backstage, The crowd, On the road]
+    views: [On stage, In rehearsal, Backstage, The crowd]
     entries: ["Latest release | Add its title and where to hear it. | music", "Earlier release | Add its title and year. | music", "Live recording | Add where it was made. | mic"]
   - <<: *music
     label: Podcast
