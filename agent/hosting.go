@@ -29,6 +29,9 @@ func (a *Agent) startHosting() {
 	a.hosted = apps.NewPool(apps.Options{
 		Provider: a.Provider, Store: hosting{a}, Hosting: hosting{a}, Origin: hosting{a}.origin, IdleAfter: hostedCheckInterval, Logger: a.Logger,
 	})
+	if a.Paused {
+		return
+	}
 	a.spawn(func() {
 		running, err := a.Store.RunningApps(a.background)
 		for _, app := range running {

@@ -64,8 +64,12 @@ func (a *App) Restart(ctx context.Context) error {
 
 // Revive brings the last good version back now, where a request would have to wait for that.
 func (a *App) Revive(ctx context.Context) error {
-	_, err, _ := a.reviving.Do("", func() (any, error) { return nil, a.revive(ctx) })
-	return err
+	select {
+	case revived := <-a.reviving.DoChan("", func() (any, error) { return nil, a.revive(ctx) }):
+		return revived.Err
+	case <-ctx.Done():
+		return ctx.Err()
+	}
 }
 
 // staysUp reports whether an unused sandbox must be kept. It also saves what the app wrote without being asked to.

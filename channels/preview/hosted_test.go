@@ -1,0 +1,89 @@
+package preview
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"net/url"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/eveable/eveable/internal/config"
+	"github.com/eveable/eveable/internal/store"
+	"github.com/eveable/eveable/internal/store/storetest"
+)
+
+// answersAs says who was reached, and what it was told of the visitor.
+type answersAs string
+
+func (a answersAs) RoundTrip(r *http.Request) (*http.Response, error) {
+	return &http.Response{StatusCode: http.StatusOK, Body: io.NopCloser(strings.NewReader(string(a))), Header: http.Header{
+		"Set-Cookie": {"id=1; Domain=example.test; Path=/"}, "Visitor": {r.Header.Get("X-Forwarded-Proto") + " " + r.Header.Get("X-Forwarded-For")},
+	}}, nil
+}
+
+func hostingUnder(t *testing.T, previewDomain, hostingDomain string) (*Channel, func(*http.Request) *httptest.ResponseRecorder) {
+	settings, err := config.Parse(config.Values{"EVEABLE_PREVIEW_DOMAIN": previewDomain, "EVEABLE_HOSTING_DOMAIN": hostingDomain})
+	require.NoError(t, err)
+	channel := &Channel{
+		Store: storetest.Open(t), Service: &url.URL{Scheme: "http", Host: "my-studio.example.test:2000"},
+		Domain: settings.PreviewDomain, HostingDomain: settings.HostingDomain,
+		Transport: func(string) http.RoundTripper { return answersAs("preview") },
+		Hosted: func(_ context.Context, name string) (http.RoundTripper, error) {
+			if name != "shop-abc234" {
+				return nil, store.ErrNotFound
+			}
+			return answersAs("hosted"), nil
+		},
+	}
+	handler := channel.Intercept(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, "service") }))
+	return channel, func(r *http.Request) *httptest.ResponseRecorder {
+		response := httptest.NewRecorder()
+		handler.ServeHTTP(response, r)
+		return response
+	}
+}
+
+func TestHostedAppsPreviewsAndTheServiceNeverMeet(t *testing.T) {
+	for _, domains := range [][2]string{
+		{"", ""}, {"example.test", "example.test"}, {"example.test", "*.Apps.example.test"}, {"my-previews.example.test", "https://example.test/"},
+	} {
+		channel, send := hostingUnder(t, domains[0], domains[1])
+		get := func(address string) *httptest.ResponseRecorder {
+			return send(httptest.NewRequest(http.MethodGet, address, nil))
+		}
+		preview, hosted := get(channel.URL(storetest.Session(t, channel.Store, "A shop"))), get(channel.HostedURL("shop-abc234"))
+		assert.Equal(t, "preview", preview.Body.String(), domains)
+		assert.Equal(t, "noindex", preview.Header().Get("X-Robots-Tag"))
+		assert.Equal(t, "hosted", hosted.Body.String(), domains)
+		assert.Empty(t, hosted.Header().Get("X-Robots-Tag"))
+		assert.Equal(t, "id=1; Path=/", hosted.Header().Get("Set-Cookie"))
+		assert.Equal(t, "service", get(channel.Service.String()).Body.String(), domains)
+		for _, unknown := range []string{"shop-other", "shop", "x.shop-abc234"} {
+			assert.Equal(t, http.StatusNotFound, get(channel.HostedURL(unknown)).Code, "%s under %v", unknown, domains)
+		}
+	}
+}
+
+func TestOnlyAProxyOnThisMachineNamesTheVisitor(t *testing.T) {
+	channel, send := hostingUnder(t, "", "https://apps.example.test")
+	require.Equal(t, "https://shop-abc234.apps.example.test", channel.HostedURL("shop-abc234"))
+	for peer, want := range map[string]string{"127.0.0.1:1234": "https 192.0.2.2", "192.0.2.9:1234": "https 192.0.2.9"} {
+		request := httptest.NewRequest(http.MethodGet, channel.HostedURL("shop-abc234"), nil)
+		request.RemoteAddr = peer
+		request.Header.Set("X-Forwarded-For", "192.0.2.1, 192.0.2.2")
+		assert.Equal(t, want, send(request).Header().Get("Visitor"))
+	}
+}
+
+func TestAHostingDomainThatCannotTakeANameIsRefused(t *testing.T) {
+	for _, domain := range []string{"127.0.0.1", "apps.example.test:8080", "https://example.test/apps", "ftp://example.test", "two words"} {
+		_, err := config.Parse(config.Values{"EVEABLE_HOSTING_DOMAIN": domain})
+		assert.ErrorContains(t, err, "EVEABLE_HOSTING_DOMAIN", domain)
+	}
+}
