@@ -75,6 +75,7 @@ func (d *Dialogue) enter(ctx context.Context, entry string, images []api.Upload)
 	if refusal := new(client.Error); errors.As(err, &refusal) {
 		d.Screen.Say("Not sent: %v", refusal)
 		d.Session.Error = nil
+		d.interrupted.Store(false)
 	} else if err != nil {
 		return nil, err
 	}

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync/atomic"
 
 	"github.com/eveable/eveable/agent"
 	"github.com/eveable/eveable/channels/api"
@@ -29,6 +30,8 @@ type Dialogue struct {
 	Session api.Session
 
 	shownQuestion string
+	// interrupted outlives a turn that ended before it could be stopped, so that nothing more is done unasked.
+	interrupted atomic.Bool
 }
 
 // Open joins a session, and shows its work to the end if it is busy.
@@ -39,7 +42,7 @@ func (d *Dialogue) Open(ctx context.Context, id string) (err error) {
 	if d.Session.Step != "" {
 		d.Screen.Busy(stepLabel(d.Session.Step))
 	}
-	return d.watch(ctx)
+	return d.watch(ctx, "")
 }
 
 // Say sends a message, which starts the session if there is none, and shows its turn.
@@ -53,7 +56,7 @@ func (d *Dialogue) Say(ctx context.Context, message api.Message) error {
 	}
 	d.Session.ID = created.SessionID
 	d.Screen.Note("Session: %s", created.SessionID)
-	return d.watch(ctx)
+	return d.watch(ctx, created.InputID)
 }
 
 // Choose answers the open question with one of its options, and shows the turn.
@@ -69,32 +72,44 @@ func (d *Dialogue) Run(ctx context.Context, submit func() (api.Accepted, error))
 		return err
 	}
 	d.Session = now
-	if _, err := submit(); err != nil {
+	accepted, err := submit()
+	if err != nil {
 		return err
 	}
-	return d.watch(ctx)
+	return d.watch(ctx, accepted.InputID)
 }
 
 // watch shows events until the session is at rest. The first Ctrl-C stops the turn, and the second stops watching.
-func (d *Dialogue) watch(ctx context.Context) error {
+func (d *Dialogue) watch(ctx context.Context, inputID string) error {
 	defer d.Screen.Rest()
 	ctx, leave := context.WithCancelCause(ctx)
 	defer leave(nil)
 	interrupts := make(chan os.Signal, 1)
 	signal.Notify(interrupts, os.Interrupt)
 	defer signal.Stop(interrupts)
-	id := d.Session.ID
+	id, shown := d.Session.ID, progress{screen: d.Screen}
+	d.interrupted.Store(false)
 	go func() {
-		for _, react := range []func(){func() { go d.stopTurn(ctx, id, leave) }, func() { leave(ErrInterrupted) }} {
+		for ctx.Err() == nil {
 			select {
 			case <-interrupts:
-				react()
+				if d.interrupted.Swap(true) {
+					leave(ErrInterrupted)
+				} else {
+					d.Screen.Busy("Stopping")
+					go d.stopTurn(ctx, id, leave)
+				}
 			case <-ctx.Done():
-				return
 			}
 		}
 	}()
-	now, err := d.Client.Await(ctx, id, d.Session.Next, (&progress{screen: d.Screen}).show)
+	now, err := d.Client.Await(ctx, id, d.Session.Next, func(event api.Event) {
+		shown.show(event)
+		// Ours was still queued when the turn before it was stopped.
+		if event.Type == api.EventTurnStarted && event.InputID == inputID && d.interrupted.Load() {
+			d.stopTurn(ctx, id, leave)
+		}
+	})
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
 	} else if err == nil {
@@ -104,7 +119,6 @@ func (d *Dialogue) watch(ctx context.Context) error {
 }
 
 func (d *Dialogue) stopTurn(ctx context.Context, id string, leave context.CancelCauseFunc) {
-	d.Screen.Busy("Stopping")
 	if _, err := d.Client.Cancel(ctx, id); err != nil {
 		leave(err)
 	}
@@ -112,7 +126,15 @@ func (d *Dialogue) stopTurn(ctx context.Context, id string, leave context.Cancel
 
 // Cancelled reports whether the user stopped the last turn.
 func (d *Dialogue) Cancelled() bool {
-	return d.Session.Error != nil && d.Session.Error.Code == agent.CodeCancelled
+	return d.interrupted.Load() || (d.Session.Error != nil && d.Session.Error.Code == agent.CodeCancelled)
+}
+
+// Awaiting is the question that the last turn ended in, unless that turn failed or was stopped.
+func (d *Dialogue) Awaiting() *api.Question {
+	if d.Cancelled() || d.Session.Error != nil {
+		return nil
+	}
+	return d.Session.Question
 }
 
 // ShowLead shows what leads to the open question, such as the design, unless it has been shown.

@@ -99,7 +99,7 @@ func (f *buildFlags) converse(ctx context.Context, c *console, message api.Messa
 	if err := c.Say(ctx, message); err != nil {
 		return err
 	}
-	if question := c.Session.Question; f.yes && question != nil && question.Kind == session.QuestionDesign {
+	if question := c.Awaiting(); f.yes && question != nil && question.Kind == session.QuestionDesign {
 		c.ShowLead()
 		c.Screen.Note("The design is approved by --yes.")
 		if err := c.Choose(ctx, session.OptionApprove); err != nil {

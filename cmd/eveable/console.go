@@ -109,7 +109,7 @@ func (c *console) attended() bool { return terminal.IsTerminal(c.command.InOrStd
 
 // settle puts each question that comes up to the user, until there is none, a turn fails or the input ends.
 func (c *console) settle(ctx context.Context, mayRead bool) error {
-	for c.Session.Question != nil && c.Session.Error == nil {
+	for c.Awaiting() != nil {
 		if !mayRead {
 			c.ShowQuestion()
 			return nil

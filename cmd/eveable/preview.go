@@ -18,8 +18,12 @@ func previewCommand() *cobra.Command {
 		Long:              "Print the address of a session's preview. If no server is running, serve it until Ctrl-C.",
 		Args:              takes(1, 1),
 		ValidArgsFunction: completeSession,
-	}, toWork, func(ctx context.Context, c *console, args []string) error {
-		if err := c.Open(ctx, args[0]); err != nil {
+	}, toWork, func(ctx context.Context, c *console, args []string) (err error) {
+		// A first build that is under way is worth waiting for.
+		if c.Session, err = c.Client.Session(ctx, args[0]); err == nil && c.Session.PreviewURL == "" {
+			err = c.Open(ctx, args[0])
+		}
+		if err != nil {
 			return err
 		} else if c.Session.PreviewURL == "" {
 			return exitError{code: exitNothingDone, err: fmt.Errorf("no version has reached the preview; to go on: eveable chat %s", c.Session.ID)}

@@ -42,9 +42,7 @@ func (f *publishFlags) run(ctx context.Context, c *console, args []string) error
 		return misuse(errors.New("choose one of --promote and --rollback"))
 	}
 	id := args[0]
-	if err := c.Open(ctx, id); err != nil {
-		return err
-	}
+	c.Session.ID = id
 	before, err := c.Client.Deployments(ctx, id)
 	if err == nil {
 		err = c.Run(ctx, func() (api.Accepted, error) { return f.submit(ctx, c, id) })
@@ -64,7 +62,7 @@ func (f *publishFlags) run(ctx context.Context, c *console, args []string) error
 			c.Screen.Say("An app that Eveable hosts answers only while it runs. To keep it up: eveable serve")
 		}
 		return c.finish(nil)
-	case c.Session.Error == nil && c.Session.Question != nil:
+	case c.Awaiting() != nil:
 		return c.finish(exitError{code: exitQuestionOpen})
 	case c.verdict() != nil:
 		return c.finish(c.verdict())
@@ -84,8 +82,8 @@ func (f *publishFlags) submit(ctx context.Context, c *console, id string) (api.A
 
 // confirm lets --to answer the first question only, and never one about a project that the user has not named.
 func (f *publishFlags) confirm(ctx context.Context, c *console) error {
-	question := c.Session.Question
-	if f.to == "" || question == nil || question.Kind != session.QuestionPublish || c.Session.Error != nil {
+	question := c.Awaiting()
+	if f.to == "" || question == nil || question.Kind != session.QuestionPublish {
 		return c.settle(ctx, f.to == "" || c.attended())
 	}
 	if !slices.ContainsFunc(question.Options, func(option session.Option) bool { return option.ID == f.to }) {

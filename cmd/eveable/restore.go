@@ -23,9 +23,7 @@ func restoreCommand() *cobra.Command {
 		if err != nil || version < 1 {
 			return misuse(fmt.Errorf("the version must be a number from 1, not %q", args[1]))
 		}
-		if err := c.Open(ctx, args[0]); err != nil {
-			return err
-		}
+		c.Session.ID = args[0]
 		if err := c.Run(ctx, func() (api.Accepted, error) { return c.Client.Restore(ctx, args[0], version) }); err != nil {
 			return err
 		}

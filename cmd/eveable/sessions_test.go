@@ -1,0 +1,47 @@
+package main
+
+import (
+	"net"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/eveable/eveable/channels/server/servertest"
+	"github.com/eveable/eveable/internal/model/modeltest"
+)
+
+func TestSessionsAreReadWithNoServerNoSandboxAndTheirPortTaken(t *testing.T) {
+	s := newShell(t)
+	service := s.serve()
+	chat, _ := service.Built(servertest.Prompt)
+	elsewhere := *s
+	elsewhere.values = map[string]string{asCommand: "1", "EVEABLE_DATA_DIR": t.TempDir()}
+	assert.Contains(t, elsewhere.run(0, "list", "--server", service.URL), chat.ID)
+
+	reached := make(chan struct{})
+	service.Model.Handle("plan", modeltest.Hold("{", reached), modeltest.Refuse(400, "invalid_request_error", "The turn was resumed."))
+	unfinished := service.Chat("A florist")
+	<-reached
+	require.NoError(t, service.Close(t.Context()))
+	calls := len(service.Model.Requests())
+	taken, err := net.Listen("tcp", "127.0.0.1:0")
+	require.NoError(t, err)
+	defer taken.Close()
+	s.values["EVEABLE_ADDR"] = taken.Addr().String()
+
+	assert.Regexp(t, unfinished.ID+`.*working +A florist\n`+chat.ID+`.*Rye & Rise`, s.run(0, "list"))
+	assert.Contains(t, s.run(0, "__complete", "show", ""), chat.ID+"\tRye & Rise")
+	assert.Regexp(t, `(?m)^1 .*not passed`, s.run(0, "show", chat.ID))
+	s.run(0, "export", chat.ID)
+	assert.FileExists(t, filepath.Join(s.dir, "rye-rise-v1.zip"))
+	assert.Contains(t, s.run(exitFailed, "export", chat.ID), "already exists")
+	assert.True(t, strings.HasPrefix(s.run(0, "export", chat.ID, "--out", "-"), "PK"))
+	assert.Contains(t, s.run(exitFailed, "export", chat.ID, "--version", "2"), "there is no version 2")
+	assert.Contains(t, s.run(exitUsage, "delete", chat.ID), "add --yes")
+	s.run(0, "delete", "--yes", chat.ID)
+	assert.Equal(t, `[true]`, s.json(0, "list").Get("sessions.#.busy").Raw)
+	assert.Len(t, service.Model.Requests(), calls, "reading resumes no turn")
+}
