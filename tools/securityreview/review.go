@@ -128,6 +128,8 @@ func (d *document) parse(source string) {
 	}
 }
 
+var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+
 // Text is a file as the review reads it: UTF-8 with plain line ends. Of a binary file only the readable runs are left.
 func Text(name string, content []byte) string {
 	if decoded, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), content); err == nil {
@@ -138,5 +140,5 @@ func Text(name string, content []byte) string {
 		runs := bytes.FieldsFunc(content, func(r rune) bool { return r != '\n' && (r < ' ' || r > '~') })
 		content = bytes.Join(slices.DeleteFunc(runs, func(run []byte) bool { return len(run) < shortestSecret }), []byte(" "))
 	}
-	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(content))
+	return lineEnds.Replace(string(content))
 }

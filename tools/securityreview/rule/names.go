@@ -9,7 +9,8 @@ import (
 const PublicPrefix = "NEXT_PUBLIC_"
 
 var (
-	wordBreak = regexp.MustCompile(`([a-z0-9])([A-Z])`)
+	separators = strings.NewReplacer("-", "_", ".", "_", " ", "_", "[", "_", "]", "")
+	wordBreak  = regexp.MustCompile(`([a-z0-9])([A-Z])`)
 
 	// The word must be what the name is of: STRIPE_SECRET and SECRET_STRIPE_KEY, but not SECRET_MENU.
 	secretWord = regexp.MustCompile(`_(SECRET|SECRETKEY|PASSWORD|PASSWD|PASSPHRASE|(SMTP|DB|ADMIN|E?MAIL)_PASS|SERVICE_ROLE|SERVICE_ACCOUNT|CREDENTIALS?|SK)_` +
@@ -33,7 +34,7 @@ var (
 // Words spells a name in capitals with an underscore on both sides of each word: apiKey is _API_KEY_.
 func Words(name string) string {
 	name = wordBreak.ReplaceAllString(name, "${1}_${2}")
-	return "_" + strings.ToUpper(strings.NewReplacer("-", "_", ".", "_", " ", "_", "[", "_", "]", "").Replace(name)) + "_"
+	return "_" + strings.ToUpper(separators.Replace(name)) + "_"
 }
 
 // NamesSecret reports whether a name says beyond doubt that its value is a secret.

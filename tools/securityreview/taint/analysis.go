@@ -48,7 +48,23 @@ type analysis struct {
 	restless   bool     // a state gained a risk in this pass
 	procedures []*value // tRPC handlers
 
+	names   map[nameTest]bool
 	reports map[reportKey]*report
+}
+
+type nameTest struct {
+	pattern *regexp.Regexp
+	name    string
+}
+
+// named matches a name against a pattern. The same few names come up at every call, so it remembers.
+func (a *analysis) named(pattern *regexp.Regexp, name string) bool {
+	matches, known := a.names[nameTest{pattern, name}]
+	if !known {
+		matches = pattern.MatchString(name)
+		a.names[nameTest{pattern, name}] = matches
+	}
+	return matches
 }
 
 type reportKey struct {
@@ -76,7 +92,7 @@ func Analyse(ctx context.Context, project syntax.Project, model Model) []rule.Hi
 
 func analyse(ctx context.Context, project syntax.Project, model Model, known states) *analysis {
 	a := &analysis{
-		ctx: ctx, states: known, project: project, accounts: model.Accounts, entry: &entry{}, frame: &frame{},
+		ctx: ctx, states: known, names: map[nameTest]bool{}, project: project, accounts: model.Accounts, entry: &entry{}, frame: &frame{},
 		modules: map[*syntax.File]*module{}, tables: map[string][]string{}, reports: map[reportKey]*report{},
 		ran: map[*syntax.Node]bool{}, called: map[*syntax.Node]bool{}, runs: map[runKey]*runRecord{},
 	}

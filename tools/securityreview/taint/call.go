@@ -65,7 +65,7 @@ func (a *analysis) evalCall(node *syntax.Node) *value {
 	c := &call{node: node, name: target.Name()}
 	if target.Kind == syntax.Member {
 		c.receiver = a.eval(target.Kids[0])
-		c.callee = a.index(c.receiver, a.eval(target.Kids[1]))
+		c.callee = a.pick(c.receiver, target.Kids[1])
 	} else {
 		c.callee = a.eval(target)
 	}
@@ -78,7 +78,7 @@ func (a *analysis) evalCall(node *syntax.Node) *value {
 			c.callee, c.receiver, c.args = c.receiver, nil, c.args[min(1, len(c.args)):]
 		}
 	}
-	if isSessionLookup(c) {
+	if a.isSessionLookup(c) {
 		return a.lookUpSession(c)
 	}
 	return a.dispatch(c)
@@ -151,6 +151,8 @@ func (a *analysis) step(c *closure, this *value, args []*value) *value {
 	}
 	if all := key.risks[0] | key.risks[1] | key.risks[2] | key.risks[3]; a.work > a.budget && all < inputRisks {
 		key.risks, allowed = [4]uint32{all}, 1
+	} else if a.entry.inSession > 0 && all < inputRisks {
+		allowed = minRuns // nearly every entry asks for the session, and in the same way
 	}
 	record := a.runs[key]
 	if record == nil {

@@ -22,7 +22,7 @@ func (a *analysis) eval(node *syntax.Node) *value {
 	case syntax.Ident:
 		return a.read(node, a.lookUp(node))
 	case syntax.Member:
-		return a.read(node, a.index(a.eval(node.Kids[0]), a.eval(node.Kids[1])))
+		return a.read(node, a.pick(a.eval(node.Kids[0]), node.Kids[1]))
 	case syntax.Call, syntax.New:
 		return a.facts.settle(a.evalCall(node), 0)
 	case syntax.Template:
@@ -85,6 +85,14 @@ func (a *analysis) evalAll(nodes []*syntax.Node) []*value {
 		values[i] = a.eval(node)
 	}
 	return values
+}
+
+// pick is holder's member under a key as written.
+func (a *analysis) pick(holder *value, key *syntax.Node) *value {
+	if key.Kind == syntax.String {
+		return a.member(holder, key.Text)
+	}
+	return a.index(holder, a.eval(key))
 }
 
 func constant(text string) *value {

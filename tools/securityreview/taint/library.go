@@ -67,11 +67,11 @@ func (a *analysis) knownFunction(c *call) *value {
 		return result
 	}
 	switch {
-	case inert.MatchString(api):
+	case a.named(inert, api):
 		return &value{api: api + "()"}
-	case htmlEscapers.MatchString(api):
+	case a.named(htmlEscapers, api):
 		return mix(c.args...).data().without(riskHTML).with(func(v *value) { v.api = api + "()" })
-	case sqlEscapers.MatchString(api):
+	case a.named(sqlEscapers, api):
 		return mix(c.args...).without(riskSQL)
 	case strings.HasPrefix(api, "fs.") && strings.Contains(api, ".read") && !first.flat().isRisky(riskPath):
 		return trusted // the app's own content

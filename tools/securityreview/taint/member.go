@@ -36,7 +36,7 @@ func (a *analysis) index(holder, key *value) *value {
 }
 
 func (a *analysis) member(holder *value, key string) *value {
-	if holder.user && isPrivilege(key) {
+	if holder.user && a.named(privilegeWords, key) {
 		a.entry.checked = true
 	}
 	field := holder.get(key)

@@ -39,17 +39,15 @@ func (a *analysis) showsAccounts(m *module) bool {
 	})
 }
 
-func isPrivilege(name string) bool { return len(name) > 3 && privilegeWords.MatchString(name) }
-
 // isSessionLookup tells getUser(), which asks who is signed in, from getUser(id).
-func isSessionLookup(c *call) bool {
+func (a *analysis) isSessionLookup(c *call) bool {
 	if tokenReaders[c.callee.api] {
 		return true
 	}
 	// Where the app's own auth module is not in the tree, what it exports is taken to know the user.
 	module := c.callee.api[:max(0, strings.LastIndexByte(c.callee.api, '.'))]
 	fromAuth := c.receiver == nil && syntax.IsLocal(module) && accountModules.MatchString(module) && !strings.HasPrefix(c.name, "sign")
-	if c.node.Kind != syntax.Call || !fromAuth && !sessionNames.MatchString(c.name) {
+	if c.node.Kind != syntax.Call || !fromAuth && !a.named(sessionNames, c.name) {
 		return false
 	}
 	return !slices.ContainsFunc(c.args, func(arg *value) bool {
@@ -76,7 +74,7 @@ func (a *analysis) lookUpSession(c *call) *value {
 	if a.ending == exited && len(c.callee.closures) > 0 {
 		a.ending = continues
 	}
-	if isPrivilege(c.name) || isPrivilege(mix(c.args...).text) {
+	if a.named(privilegeWords, c.name) || a.named(privilegeWords, mix(c.args...).text) {
 		a.entry.checked = true
 	}
 	return a.session()
@@ -96,7 +94,7 @@ func (a *analysis) noteVerification(c *call) {
 	if a.entry.inSession > 0 {
 		return
 	}
-	if verifications[c.name] || c.name == "verify" && len(c.args) > 1 || checkNames.MatchString(c.name) {
+	if verifications[c.name] || c.name == "verify" && len(c.args) > 1 || a.named(checkNames, c.name) {
 		a.entry.checked = true
 	}
 	if slices.ContainsFunc(c.args, func(arg *value) bool { return arg.api == submitEvent }) && c.callee.api != "FormData" {
