@@ -164,7 +164,7 @@ func TestASiteIsEditedExplainedRedesignedAndRestored(t *testing.T) {
 	service.Model.On("intent", servertest.Intent(spec.IntentEdit), servertest.Intent(spec.IntentAnalyze),
 		modeltest.JSON(spec.Intent{Allowed: true, Intent: spec.IntentEdit, Severity: "low", Redesign: true}))
 	service.Model.On("site_patch", modeltest.JSON(sitewriter.Patch{
-		Summary: "A new heading.", Changes: []sitewriter.Change{{Op: "set", Path: "/sections/0/heading", Text: "Warm at seven"}},
+		Summary: "A new heading.", Changes: []sitewriter.Change{{Op: "set", Path: "/sections/top/heading", Text: "Warm at seven"}},
 	}))
 	edited := chat.Say("Change the heading")
 	assert.False(t, edited.Question().Exists())
