@@ -104,7 +104,7 @@ func (p *Provider) start(ctx context.Context, mounts []string, network bool) (sa
 	if err != nil {
 		return nil, fmt.Errorf("capping the sandbox: %w", err)
 	}
-	command := exec.Command(args[0], args[1:]...) //nolint:noctx // The sandbox outlives ctx.
+	command := exec.Command(args[0], args[1:]...) // The sandbox outlives ctx.
 	command.Dir = "/"
 	// Code inside can read bubblewrap's own environment, so it holds nothing of ours.
 	command.Env = append([]string{"PATH=/usr/bin:/bin"}, p.caps.environ...)

@@ -45,7 +45,7 @@ func TestContractAsAnOrdinaryUser(t *testing.T) {
 	if os.Geteuid() != 0 {
 		t.Skip("TestContract already ran as one")
 	}
-	dir, err := os.MkdirTemp("", "eveable-ordinary") //nolint:usetesting // Another user has to enter it.
+	dir, err := os.MkdirTemp("", "eveable-ordinary") // Another user has to enter it.
 	require.NoError(t, err)
 	defer os.RemoveAll(dir)
 	require.NoError(t, os.Chmod(dir, 0o755))

@@ -19,7 +19,7 @@ import (
 // forged is a sandbox whose supervisor has been replaced by code that gives one answer to every call.
 func forged(t *testing.T, answer string) sandbox.Sandbox {
 	t.Helper()
-	server := &http.Server{Protocols: new(http.Protocols), Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { //nolint:gosec // A test's own.
+	server := &http.Server{Protocols: new(http.Protocols), Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.URL.Path != "/hello" {
 			_, _ = io.WriteString(w, answer)
 		}
