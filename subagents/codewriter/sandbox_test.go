@@ -53,7 +53,13 @@ type visitor struct {
 	cookie string
 }
 
-func (v *visitor) send(method, path, origin, body string) (*http.Response, string) {
+type answer struct {
+	status  int
+	cookies []*http.Cookie
+	body    string
+}
+
+func (v *visitor) send(method, path, origin, body string) answer {
 	v.Helper()
 	request, err := http.NewRequestWithContext(v.Context(), method, appstest.Origin(notesID)+path, strings.NewReader(body))
 	require.NoError(v, err)
@@ -63,13 +69,12 @@ func (v *visitor) send(method, path, origin, body string) (*http.Response, strin
 	defer response.Body.Close()
 	page, err := io.ReadAll(response.Body)
 	require.NoError(v, err)
-	return response, string(page)
+	return answer{response.StatusCode, response.Cookies(), string(page)}
 }
 
 func (v *visitor) home() string {
 	v.Helper()
-	_, page := v.send(http.MethodGet, "/", "", "")
-	return page
+	return v.send(http.MethodGet, "/", "", "").body
 }
 
 func TestAnAppKeepsItsDataThroughAnEditAndARestore(t *testing.T) {
@@ -108,13 +113,13 @@ func TestAnAppKeepsItsDataThroughAnEditAndARestore(t *testing.T) {
 
 	person, origin := &visitor{T: t, client: &http.Client{Transport: app}}, appstest.Origin(notesID)
 	account := model.JSON(map[string]string{"name": "Test", "email": "test@example.com", "password": strings.Repeat("long", 3)})
-	response, body := person.send(http.MethodPost, "/api/auth/sign-up/email", origin, account)
-	require.Equal(t, http.StatusOK, response.StatusCode, body)
-	cookie := response.Cookies()[0]
+	signedUp := person.send(http.MethodPost, "/api/auth/sign-up/email", origin, account)
+	require.Equal(t, http.StatusOK, signedUp.status, signedUp.body)
+	cookie := signedUp.cookies[0]
 	assert.True(t, cookie.Secure && cookie.Partitioned && cookie.HttpOnly && cookie.SameSite == http.SameSiteNoneMode, "a frame needs these: %s", cookie.Raw)
 	person.cookie = cookie.Name + "=" + cookie.Value
-	response, _ = person.send(http.MethodPost, "/api/auth/sign-out", "http://other.localhost:2000", "{}")
-	assert.Equal(t, http.StatusForbidden, response.StatusCode)
+	fromElsewhere := person.send(http.MethodPost, "/api/auth/sign-out", "http://other.localhost:2000", "{}")
+	assert.Equal(t, http.StatusForbidden, fromElsewhere.status)
 	person.send(http.MethodPost, "/api/notes", origin, `{"title": "Buy milk"}`)
 	require.Contains(t, person.home(), "Buy milk")
 	assert.NotContains(t, person.home(), "Water the fern")

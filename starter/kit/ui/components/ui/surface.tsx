@@ -41,6 +41,7 @@ export function EmptyState({ icon, title, description, children }: EmptyStatePro
 /** Styles plain thead, tbody, tr, th and td children, and scrolls sideways on a phone. */
 export function Table({ label, children }: { label: string; children: ReactNode }) {
   return (
+    // oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- a keyboard can only scroll what it can focus
     <section aria-label={label} tabIndex={0} className="relative overflow-x-auto rounded-card border bg-card">
       <table className="w-full text-sm [&_:is(th,td)]:px-4 [&_:is(th,td)]:py-3 [&_tbody_tr]:border-t [&_thead]:text-muted-foreground [:where(&_th)]:text-start [:where(&_th)]:font-medium">
         {children}
