@@ -51,7 +51,7 @@ export function ContactForm({ sectionId, labels, owner }: Props) {
       <button className="button" disabled={pending}>
         {labels.send}
       </button>
-      <p className="outcome" role="status" data-status={state.status}>
+      <p className="outcome" aria-live="polite" data-status={state.status}>
         {state.status === "sent" && labels.sent}
         {state.status === "failed" && labels.notSent}
         {state.status === "failed" && owner && (
