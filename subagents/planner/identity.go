@@ -25,7 +25,7 @@ var (
 		regexp.MustCompile(`(?i:\b(?:called|named|name is|name's|trading as|known as|call it)|(?m:^|\. )(?:business |company |brand )?name ?[:=-]|(?m:^)(?:business|company|brand):) +` + anyName),
 		regexp.MustCompile(`(?i:\b(?:called|named|name is|name:)) +(\pL[\pL\pN'’&+. -]*?)(?: (?:in|with|that|which|based|and (?:we|i|it)|for|we|it|i)\b|[,;:!(\n]|\. |\.?$)`),
 		regexp.MustCompile(`(?m)(?:^|[.!] )` + anyName + ` (?:is|are) (?:an?|my|our|the|getting)\b`),
-		regexp.MustCompile(`(?i:` + siteNoun + `|portfolio|something)(?: \pL+)? (?i:for|about|of|promot(?:e|ing)|announc(?:e|ing)|advertis(?:e|ing)|introduc(?:e|ing))(?: me,| myself,)? (?:the )?` + anyName),
+		regexp.MustCompile(`(?i:` + siteNoun + `|portfolio|something)(?: \pL+)? (?i:for|about|of|promot(?:e|ing)|announc(?:e|ing)|advertise|advertising|introduc(?:e|ing))(?: me,| myself,)? (?:the )?` + anyName),
 		regexp.MustCompile(`\b(?i:I am|I['’]m|we are|we['’]re|this is|I run|we run|I own|we own) ` + anyName),
 		regexp.MustCompile(`\b(?i:my|our|for an?|for the|am an?|I['’]m an?|run an?|own an?) (?:[\p{Ll}'’-]+,? ){1,5}?[(–—-]? ?` + anyName),
 		// After a town, a name is told from a county by its ampersand or apostrophe.
@@ -52,7 +52,7 @@ var (
 		regexp.MustCompile(`^` + phrase),
 	}
 	describeEnd = regexp.MustCompile(`(?i)(?:^| )(?:called|named|in|on|at|near|with|that|which|who|where|based|located|for|from|to|is|are|we|i|it|needs?|` +
-		`offering|selling|serving|specialis\w+|specializ\w+|focused|featuring|including|showing|using|covering|across|around|run by|since|down|up|out|over|here|just|outside|teaches|runs|owns|has|does|makes|sells|works|wants|will|and (?:i|we|need|want|would|it)|[-–—])(?: |$)`)
+		`offering|selling|serving|speciali[sz]\w+|focused|featuring|including|showing|using|covering|across|around|run by|since|down|up|out|over|here|just|outside|teaches|runs|owns|has|does|makes|sells|works|wants|will|and (?:i|we|need|want|would|it)|[-–—])(?: |$)`)
 	siteWord     = regexp.MustCompile(`(?i)\b` + siteNoun + `\b`)
 	requestWords = wordSet(`please can could would you build make create generate need want like i i'd we me us a an the my our
 		one-page single-page one single new little small own personal quick basic hi hello hey`)
@@ -114,7 +114,8 @@ func (r *reading) couldBeName(found, after string) bool {
 	next, _, _ := strings.Cut(strings.TrimPrefix(after, " "), " ")
 	isAdjective := !possessive.MatchString(found) && strings.HasPrefix(after, " ") && (tradeNamed(next) != nil || tradeHinted(next) != nil)
 	_, keyword := bestMatch(found, trades(), func(t *trade) []string { return t.Words })
-	return !(len(tokens) == 1 && isAdjective) && !(keyword.length == len(tokens) && !strings.HasPrefix(after, ", a"))
+	isTrade := keyword.length == len(tokens) && !strings.HasPrefix(after, ", a")
+	return !isTrade && (len(tokens) > 1 || !isAdjective)
 }
 
 // describe cuts a phrase down to the kind of business, and says how much of the phrase that used.

@@ -18,8 +18,8 @@ const (
 
 var (
 	// After a listCue anything may be a section. After the other cues, only among sections that we know.
-	listCue    = regexp.MustCompile(`(?i)^` + showVerb + `\b|\b(?:(?:able to|can|should) (?:see|find|read)|includ(?:e|es|ing)|add|sections?|(?:should|must|to) ` + showVerb + `)\b`)
-	sectionCue = regexp.MustCompile(`(?i)\b(?:^` + showVerb + `|(?:able to|can|should) (?:see|find|read(?: about)?)|includ(?:e|es|ing)|add|(?:should|must|to|will) ` + showVerb + `|` +
+	listCue    = regexp.MustCompile(`(?i)^` + showVerb + `\b|\b(?:(?:able to|can|should) (?:see|find|read)|includes?|including|add|sections?|(?:should|must|to) ` + showVerb + `)\b`)
+	sectionCue = regexp.MustCompile(`(?i)\b(?:^` + showVerb + `|(?:able to|can|should) (?:see|find|read(?: about)?)|includes?|including|add|(?:should|must|to|will) ` + showVerb + `|` +
 		`sections(?: (?:for|on|about|are|like|in this order|in order))?|with|featuring|showing|show|showcase|showcasing|listing|list|put|plus|needs?|wants?|(?:would|['’]d) (?:like|love))\b:? ?`)
 	offerCue = regexp.MustCompile(`(?i)(?:\b(?:we|i|they|she|he|that|who)(?: also| mainly| mostly)? (?:offers?|sells?|serves?|provides?|teach(?:es)?|do|does|makes?|bakes?|stocks?|handles?|shoots?|fix|repairs?|speciali[sz]es? in|focus on)|` +
 		`\b(?:offering|selling|speciali[sz]ing in|services (?:are|include))):? ([^.\n]+)`)

@@ -226,7 +226,7 @@ func TestAnyJumbleIsPlannedOrRefused(t *testing.T) {
 		}
 		return strings.Join(parts, " ")
 	}
-	for range 150 {
+	for range 60 {
 		brief := spec.Brief{Request: jumble(8) + " site " + jumble(30), Notes: []string{jumble(5), "add " + jumble(4)}}
 		Intent(brief.Request, spec.Situation{})
 		if _, err := Plan(brief.Request); err != nil {

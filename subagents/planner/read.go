@@ -143,7 +143,7 @@ func (r *reading) readSentence(sentence string) {
 		r.asked = r.asked[:len(r.asked)-1]
 	case credential.MatchString(rest) && len(words(rest)) <= maxPointWords && !instruction.MatchString(rest) && !buildVerb.MatchString(rest):
 		r.points = append(r.points, r.restore(capitalise(itemLead.ReplaceAllString(trim(rest), ""))))
-	case r.look.count() == before && !strings.Contains(rest, nameMark) && !founded.MatchString(rest) && !(r.trade.Occasion && datePhrase.MatchString(rest)):
+	case r.look.count() == before && !strings.Contains(rest, nameMark) && !founded.MatchString(rest) && (!r.trade.Occasion || !datePhrase.MatchString(rest)):
 		r.unread = append(r.unread, r.restore(trim(rest)))
 	}
 }
@@ -235,8 +235,10 @@ func (r *reading) readLabelled(sentence string) (rest string, ok bool) {
 		return "", false
 	}
 	e := r.listEntry(label)
+	namesOneSection := saysSo.MatchString(label) && !allIn(e.label, fillerWords, smallTalk, listWords) &&
+		len(words(label)) <= maxLabelWords && !sectionCue.MatchString(label)
 	switch {
-	case listLabel.MatchString(label) && !e.known() && !(saysSo.MatchString(label) && !allIn(e.label, fillerWords, smallTalk, listWords) && len(words(label)) <= maxLabelWords && !sectionCue.MatchString(label)):
+	case listLabel.MatchString(label) && !e.known() && !namesOneSection:
 		sure := !strings.ContainsAny(label, nameMark+businessMark) || sectionCue.MatchString(label)
 		r.exhaustive = r.exhaustive || onlyThese.MatchString(label)
 		if !sure && isPrice.MatchString(content) {

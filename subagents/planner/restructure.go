@@ -75,7 +75,7 @@ func (e *editor) takePosition(phrase *string) int {
 	if groups == nil {
 		return -1
 	}
-	at := -1
+	var at int
 	switch strings.ToLower(groups[1] + groups[3]) {
 	case "top", "first", "start":
 		at = 1
