@@ -1,3 +1,4 @@
+/// <reference lib="es2024" />
 import { on } from "./dom.js";
 
 /** What the user opened or closed stays as they left it. */

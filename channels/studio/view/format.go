@@ -42,7 +42,9 @@ func money(dollars float64) string {
 }
 
 func duration(d time.Duration) string {
-	if d < time.Minute {
+	if d < time.Second {
+		return fmt.Sprintf("%d ms", d.Milliseconds())
+	} else if d < time.Minute {
 		return fmt.Sprintf("%.1f s", d.Seconds())
 	}
 	return fmt.Sprintf("%d min %d s", int(d.Minutes()), int(d.Seconds())%60)
@@ -61,12 +63,14 @@ func ago(at time.Time) string {
 }
 
 // sentence turns a name such as design_research into words.
-func sentence(name string) string {
-	first, size := utf8.DecodeRuneInString(name)
+func sentence(name string) string { return capitalised(strings.ReplaceAll(name, "_", " ")) }
+
+func capitalised(text string) string {
+	first, size := utf8.DecodeRuneInString(text)
 	if size == 0 {
 		return ""
 	}
-	return string(unicode.ToUpper(first)) + strings.ReplaceAll(name[size:], "_", " ")
+	return string(unicode.ToUpper(first)) + text[size:]
 }
 
 func clip(text string, limit int) string {

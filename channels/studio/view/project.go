@@ -2,7 +2,6 @@ package view
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
@@ -22,7 +21,12 @@ type Project struct {
 	blocks []*block
 	// steps and reply belong to the running turn. asked is the latest question.
 	steps, reply, asked *block
-	proposed            *spec.Brief
+	// failed is the last turn's problem, until something else is sent. sent is the latest turn's input.
+	failed *block
+	sent   session.Input
+	// savedIn counts the turns up to the latest one that saved a version.
+	savedIn  int
+	proposed *spec.Brief
 	// revision is the latest entry that could have changed anything outside the chat.
 	revision int
 }
@@ -57,9 +61,14 @@ func (p *Project) Apply(entry session.Entry) {
 	switch event := entry.Event.(type) {
 	case session.InputQueued:
 		p.touch(p.asked)
+		p.touch(p.failed)
+		p.failed = nil
 	case session.TurnStarted:
+		p.sent = *p.State.Running
 		said := p.add()
 		said.input, said.words = p.State.Running, p.wordsOf(*p.State.Running)
+	case session.VersionSaved:
+		p.savedIn = p.State.Turns
 	case session.DesignProposed:
 		p.proposed = &event.Brief
 	case session.Asked:
@@ -166,36 +175,14 @@ func (p *Project) endTurn(at time.Time, problem *session.Problem) {
 	}
 	p.touch(p.steps)
 	p.touch(p.asked)
+	p.touch(p.reply)
 	p.steps, p.reply = nil, nil
 	if problem != nil {
-		p.add().problem = problem
-	}
-}
-
-// wordsOf is an input as its sender would put it.
-func (p *Project) wordsOf(input session.Input) string {
-	if command := input.Command; command != nil {
-		if command.Name == session.CommandRestore {
-			return fmt.Sprint("Restore version ", command.Version)
-		}
-		return commandWords(command.Name)
-	}
-	for _, response := range input.Responses {
-		if p.asked != nil && response.OptionID != "" {
-			if option, ok := p.asked.question.Match(response.OptionID); ok {
-				return option.Label
-			}
-			return sentence(response.OptionID)
+		failed := p.add()
+		if failed.problem = problem; !p.State.Busy() {
+			p.failed = failed
 		}
 	}
-	return input.Words()
-}
-
-func commandWords(name string) string {
-	if words, ok := map[string]string{"recheck": "Run the checks again", "rollback": "Roll back", "unhost": "Stop hosting"}[name]; ok {
-		return words
-	}
-	return sentence(name)
 }
 
 // Changes renders each part of the page that the entries from a place on have changed.
@@ -216,50 +203,4 @@ func (p *Project) api(rest ...any) string { return sessionAPI(p.ID, rest...) }
 
 func (p *Project) page(tab string) string {
 	return "/projects/" + p.ID + when(tab != "preview", "/"+tab)
-}
-
-// awaits reports whether a block's question can be answered now.
-func (p *Project) awaits(item *block) bool {
-	return item == p.asked && p.State.Pending != nil && p.State.Pending.ID == item.question.ID && !p.State.Busy()
-}
-
-func (p *Project) status() status {
-	if p.State.Pending != nil && !p.State.Busy() {
-		return status{"waiting", "Waiting for you"}
-	}
-	return statusOf(p.State.Summary)
-}
-
-func (p *Project) stopping() bool {
-	input, ok := p.State.Current()
-	return ok && p.State.Cancelled(input.ID)
-}
-
-func (p *Project) hint() string {
-	switch pending := p.State.Pending; {
-	case p.State.Closed:
-		return "This session has ended."
-	case p.State.Busy():
-		return "Add a message to the queue…"
-	case pending != nil && pending.AllowFreeform:
-		return "Say what to change in the design…"
-	}
-	return "Ask for a change, or ask a question…"
-}
-
-// summary heads a timeline.
-func (b *block) summary() string {
-	if b.working {
-		return "Working"
-	}
-	text := count(len(b.steps), "step") + " in " + duration(b.last().ended.Sub(b.steps[0].started))
-	if repairs := len(slices.DeleteFunc(slices.Clone(b.steps), func(s *step) bool { return s.name != "autofix" })); repairs > 0 {
-		text += ", " + count(repairs, "repair attempt")
-	}
-	return text
-}
-
-// eventful timelines stay open, since they say what went wrong.
-func (b *block) eventful() bool {
-	return b.working || slices.ContainsFunc(b.steps, func(s *step) bool { return s.state == stepFailed })
 }

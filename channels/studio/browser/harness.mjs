@@ -1,0 +1,85 @@
+// What the browser tests share. browser_test.go starts the service and runs one script of this folder against it.
+import assert from "node:assert/strict";
+import { once } from "node:events";
+import axe from "axe-core";
+import { chromium } from "playwright-core";
+
+const STEP_TIMEOUT_MS = 120_000;
+const DESKTOP = { width: 1440, height: 900 };
+const PHONE = { width: 390, height: 844 };
+
+export const { STUDIO_URL = "", STUDIO_SCREENSHOTS, CHROMIUM } = process.env;
+
+const browser = await chromium.launch({ executablePath: CHROMIUM });
+export const page = await browser.newPage({ viewport: DESKTOP, reducedMotion: "reduce" });
+page.setDefaultTimeout(Number(process.env.STUDIO_TIMEOUT_MS ?? STEP_TIMEOUT_MS));
+
+/** @type {string[]} */
+const faults = [];
+page.on("pageerror", (error) => faults.push(`uncaught: ${error.message}`));
+page.on("console", (message) => message.text().includes("Content Security Policy") && faults.push(message.text()));
+page.on("request", (request) => {
+  const { protocol, hostname } = new URL(request.url());
+  if (protocol.startsWith("http") && !/^127\.0\.0\.1$|\.localhost$/.test(hostname)) faults.push(`loaded from outside: ${request.url()}`);
+});
+
+export const preview = page.frameLocator("iframe:not(.arriving)");
+export const message = page.locator("#composer textarea");
+
+/** @param {string} name */
+export const press = (name) => page.getByRole("button", { name, exact: true }).click();
+/** @param {string} name */
+export const openTab = (name) => page.getByRole("navigation", { name: "Workspace" }).getByRole("link", { name }).click();
+/** @param {string | RegExp} text */
+export const see = (text, within = "body") => page.locator(within).getByText(text).filter({ visible: true }).first().waitFor();
+/** @param {string} text */
+export const reachStatus = (text) => see(text, "#project-title");
+
+/** @param {string} text */
+export async function say(text) {
+  await message.fill(text);
+  await message.press("Enter");
+  await page.locator(".bubble", { hasText: text }).first().waitFor();
+}
+
+/**
+ * Has the Go side do something, and waits until it has.
+ * @param {string} what
+ */
+export async function askService(what) {
+  console.log(`do: ${what}`);
+  await once(process.stdin, "data");
+}
+
+/**
+ * Holds the screen to axe-core's rules in both themes and at phone width, where it must not scroll sideways either.
+ * @param {string} name
+ */
+export async function audit(name) {
+  if (await page.evaluate("!window.axe")) await page.evaluate(axe.source);
+  for (const [look, colorScheme, size] of /** @type {const} */ ([["dark", "dark", DESKTOP], ["phone", "light", PHONE], ["light", "light", DESKTOP]])) {
+    await page.emulateMedia({ colorScheme });
+    await page.setViewportSize(size);
+    // What is in the frame is the app's, and has its own gate.
+    const rules = look === "dark" ? `runOnly: ["color-contrast", "link-in-text-block"],` : "";
+    /** @type {import("axe-core").AxeResults} */
+    const { violations } = await page.evaluate(`axe.run({ ${rules} iframes: false, preload: false, resultTypes: ["violations"] }).then(({ violations }) => ({ violations }))`);
+    for (const { id, nodes } of violations) faults.push(`${name}, ${look}: ${id} at ${nodes[0]?.html}: ${nodes[0]?.failureSummary}`);
+    if (await page.evaluate(() => document.documentElement.scrollWidth > innerWidth)) faults.push(`${name}, ${look}: scrolls sideways`);
+    if (STUDIO_SCREENSHOTS) await page.screenshot({ path: `${STUDIO_SCREENSHOTS}/${name}-${look}.png` });
+  }
+}
+
+/** @param {() => Promise<void>} journey */
+export async function run(journey) {
+  try {
+    await journey();
+    assert.deepEqual(faults, []);
+  } catch (error) {
+    console.error(faults, await page.locator("body").innerText());
+    throw error;
+  } finally {
+    await browser.close();
+    process.stdin.destroy();
+  }
+}

@@ -1,0 +1,138 @@
+package studio_test
+
+import (
+	"archive/zip"
+	"bufio"
+	"fmt"
+	"io/fs"
+	"net/http"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/eveable/eveable/channels/server/servertest"
+	"github.com/eveable/eveable/channels/studio/frame"
+	"github.com/eveable/eveable/internal/model/modeltest"
+	"github.com/eveable/eveable/internal/spec"
+	"github.com/eveable/eveable/subagents/sitewriter"
+	"github.com/eveable/eveable/tools/generatesite/sitetest"
+)
+
+// browse runs a script of the browser folder against a service, which the script may stop and start.
+func browse(t *testing.T, service *servertest.Service, script string, env ...string) {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("needs a browser")
+	}
+	browser, err := exec.LookPath("chromium-headless-shell")
+	if err != nil {
+		browser, err = exec.LookPath("chromium")
+	}
+	require.NoError(t, err)
+	node := exec.CommandContext(t.Context(), "node", filepath.Join("browser", script))
+	node.Env = append(append(os.Environ(), env...), "STUDIO_URL="+service.URL, "CHROMIUM="+browser)
+	node.Stderr = t.Output()
+	replies, err := node.StdinPipe()
+	require.NoError(t, err)
+	requests, err := node.StdoutPipe()
+	require.NoError(t, err)
+	require.NoError(t, node.Start())
+	for lines := bufio.NewScanner(requests); lines.Scan(); {
+		switch lines.Text() {
+		case "do: stop":
+			require.NoError(t, service.Close(t.Context()))
+		case "do: start":
+			service.Restart()
+		default:
+			t.Log(lines.Text())
+			continue
+		}
+		fmt.Fprintln(replies, "done")
+	}
+	require.NoError(t, node.Wait())
+}
+
+func scriptPlantShop(server *modeltest.Server) {
+	site := sitetest.Named("plant-shop").Site
+	plan := servertest.Plan(spec.KindSite)
+	plan.Name, plan.Objective = site.Name, site.Description
+	design := servertest.Design("A leafy page with the plants up front.")
+	design.DesignSpec.Style, design.DesignSpec.Palette = site.Theme, site.Palette
+	design.InformationArchitecture.Sections = []spec.PlannedSection{
+		{Name: "Welcome", Purpose: "The shop in one line", Priority: "high"},
+		{Name: "Best sellers", Purpose: "Plants to take home this week", Priority: "high"},
+		{Name: "Care", Purpose: "How to keep them alive", Priority: "medium"},
+		{Name: "Contact", Purpose: "A form for questions", Priority: "medium"},
+	}
+	calmer := design
+	calmer.Summary = "Calmer now: deep greens on warm paper, a soft serif, and room around each plant."
+	server.On("intent", servertest.Intent(spec.IntentBuild), servertest.Intent(spec.IntentEdit))
+	server.On("plan", modeltest.JSON(plan))
+	server.On("design", modeltest.JSON(design), modeltest.JSON(calmer))
+	server.On("site", modeltest.JSON(site))
+	server.On("site_patch", modeltest.JSON(sitewriter.Patch{
+		Summary: "The headline now says that you deliver.",
+		Changes: []sitewriter.Change{{Op: "set", Path: "/sections/" + site.Sections[0].ID + "/heading", Text: "Good plants, at your door"}},
+	}))
+	server.On("conversation", modeltest.Text(`{"response":"Your site is in the preview."}`), modeltest.Text(`{"response":"The headline now says that you deliver."}`))
+}
+
+func TestASiteGoesFromPromptToDownloadInABrowser(t *testing.T) {
+	service := servertest.Start(t, servertest.Options{Sandbox: true})
+	scriptPlantShop(service.Model)
+	download := filepath.Join(t.TempDir(), "site.zip")
+	browse(t, service, "site.mjs", "DOWNLOAD="+download)
+
+	original := sitetest.Named("plant-shop").Site.Sections[0].Heading
+	edits := service.Model.Requests("site_patch")
+	require.Len(t, edits, 1)
+	assert.Contains(t, edits[0].Last(), `Selected h1 \"`+original)
+	assert.Contains(t, edits[0].Last(), `Selector: \"section#`)
+
+	archive, err := zip.OpenReader(download)
+	require.NoError(t, err)
+	defer archive.Close()
+	var exported strings.Builder
+	for _, file := range archive.File {
+		content, _ := fs.ReadFile(archive, file.Name)
+		exported.Write(content)
+	}
+	assert.True(t, strings.Contains(exported.String(), original), "the download is the restored version")
+	for _, absent := range []string{"at your door", frame.ScriptPath, "eveable:picked"} {
+		assert.False(t, strings.Contains(exported.String(), absent), absent)
+	}
+}
+
+func TestAnAppIsSignedInToAcceptedAndHostedInABrowser(t *testing.T) {
+	service := servertest.Start(t, servertest.Options{Sandbox: true})
+	page, err := os.ReadFile("testdata/members.tsx")
+	require.NoError(t, err)
+	servertest.ScriptApp(service.Model, map[string]string{"app/page.tsx": string(page)}, spec.FeatureAccounts)
+	service.Model.On("autofix", modeltest.Text("I would rather not."))
+	browse(t, service, "app.mjs")
+
+	sessions, err := service.Agent.Store.Sessions(t.Context(), "")
+	require.NoError(t, err)
+	publishing, err := service.Agent.Publishing(t.Context(), sessions[0].ID)
+	require.NoError(t, err)
+	assert.Equal(t, []string{"api.example.com"}, publishing.OutboundHosts)
+	hosted := servertest.Request(t, http.MethodGet, publishing.Live[spec.TargetHosted].URL+"/sign-in", nil, "Sec-Fetch-Dest", "iframe")
+	assert.Contains(t, hosted.Body, "Password")
+	assert.NotContains(t, hosted.Body, frame.ScriptPath)
+}
+
+func TestSettingsChatAndProjectsInABrowser(t *testing.T) {
+	service := servertest.Start(t, servertest.Options{NoModel: true})
+	servertest.ScriptSite(service.Model)
+	chat := servertest.Intent(spec.IntentConversation)
+	service.Model.On("intent", chat, chat, servertest.Intent(spec.IntentBuild))
+	ready := modeltest.Reply(modeltest.Text("Yes"))
+	service.Model.Handle("conversation", ready, modeltest.Hold("Let me think about", make(chan struct{})),
+		modeltest.Reply(modeltest.Text("<img src=x onerror=alert(1)> stays text")))
+	browse(t, service, "chat.mjs", "MODEL_URL="+service.Model.Settings()["EVEABLE_MODEL_BASE_URL"], "MODEL_KEY="+modeltest.Key)
+}
