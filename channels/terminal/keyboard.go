@@ -3,7 +3,6 @@ package terminal
 import (
 	"bufio"
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -12,7 +11,11 @@ import (
 	"golang.org/x/term"
 )
 
-const prompt = "> "
+const (
+	prompt               = "> "
+	pasteStart, pasteEnd = "\x1b[200~", "\x1b[201~"
+	pastedBreak          = "↵"
+)
 
 // Keyboard reads what the user enters: with editing and history on a terminal, and line by line from anything else.
 type Keyboard struct {
@@ -26,12 +29,16 @@ type Keyboard struct {
 func NewKeyboard(in io.Reader, screen *Screen) *Keyboard {
 	keyboard := &Keyboard{screen: screen, terminal: asTerminal(in), lines: bufio.NewReader(in)}
 	if keyboard.terminal != nil && screen.terminal != nil {
-		keyboard.editor = term.NewTerminal(struct {
-			io.Reader
-			io.Writer
-		}{in, screen.terminal}, prompt)
+		keyboard.editor = newEditor(keyboard.lines, screen.terminal)
 	}
 	return keyboard
+}
+
+func newEditor(in *bufio.Reader, out io.Writer) *term.Terminal {
+	return term.NewTerminal(struct {
+		io.Reader
+		io.Writer
+	}{&pastes{from: in}, out}, prompt)
 }
 
 // Read gives the next entry that is not blank. Its error is io.EOF at Ctrl-C, Ctrl-D or the end of the input.
@@ -81,16 +88,31 @@ func (k *Keyboard) takeTerminal() (restore func(), err error) {
 	}, nil
 }
 
-// readEdited keeps the lines of a paste together, until the user presses Enter.
 func (k *Keyboard) readEdited() (string, error) {
-	var entry strings.Builder
-	for {
-		line, err := k.editor.ReadLine()
-		entry.WriteString(line + "\n")
-		if !errors.Is(err, term.ErrPasteIndicator) {
-			return entry.String(), err
-		}
+	line, err := k.editor.ReadLine()
+	return strings.ReplaceAll(line, pastedBreak, "\n"), err
+}
+
+// pastes shows the line breaks of a paste as a sign, so that it stays one entry until the user presses Enter.
+type pastes struct {
+	from    *bufio.Reader
+	recent  string
+	pasting bool
+}
+
+func (p *pastes) Read(into []byte) (int, error) {
+	next, err := p.from.ReadByte()
+	if err != nil {
+		return 0, err
 	}
+	p.recent = p.recent[max(0, len(p.recent)-len(pasteStart)+1):] + string([]byte{next})
+	p.pasting = (p.pasting || p.recent == pasteStart) && p.recent != pasteEnd
+	if p.pasting && strings.HasSuffix(p.recent, "\r\n") {
+		return 0, nil
+	} else if p.pasting && (next == '\r' || next == '\n') {
+		return copy(into, pastedBreak), nil
+	}
+	return copy(into, []byte{next}), nil
 }
 
 func (k *Keyboard) readPlain() (string, error) {

@@ -27,7 +27,7 @@ func standing(one api.SessionSummary) string {
 	if one.Busy {
 		return "working"
 	}
-	return cmp.Or(outcomeWords[one.Outcome], "not built")
+	return cmp.Or(outcomeWords[one.Outcome], "unfinished")
 }
 
 func when(at time.Time) string { return at.Local().Format("2006-01-02 15:04") }
@@ -45,8 +45,8 @@ func (s *Screen) Sessions(sessions []api.SessionSummary) {
 func (s *Screen) Report(report Report) {
 	s.print(s.paint(bold, Line(report.Title)))
 	rows := [][]string{{"Session", report.ID}, {"State", standing(report.SessionSummary)}, {"Changed", when(report.UpdatedAt)}}
-	if report.PreviewVersion > 0 {
-		rows = append(rows, []string{"Preview", cmp.Or(report.PreviewURL, "eveable preview "+report.ID)})
+	if report.PreviewURL != "" {
+		rows = append(rows, []string{"Preview", report.PreviewURL})
 	}
 	if usage := report.Usage; usage.Cost > 0 {
 		rows = append(rows, []string{"Used", fmt.Sprintf("%d tokens, $%.2f", usage.Tokens(), usage.Cost)})
@@ -59,12 +59,12 @@ func (s *Screen) Report(report Report) {
 	s.table(rows)
 	s.versions(report.Versions)
 	s.deployments(report.Deployments)
-	if report.Reply != "" {
-		s.Reply(report.Reply)
-	}
+	said := report.Reply
 	if question := report.Question; question != nil {
-		s.Reply(question.Text + "\n\n" + question.Prompt)
-		s.Say("To answer: eveable chat %s", report.ID)
+		said += "\n\n" + strings.TrimSpace(question.Text+"\n\n"+question.Prompt)
+	}
+	if said != "" {
+		s.Reply(said)
 	}
 }
 

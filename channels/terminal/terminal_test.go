@@ -1,6 +1,7 @@
 package terminal
 
 import (
+	"bufio"
 	"encoding/json"
 	"io"
 	"math/rand/v2"
@@ -77,6 +78,16 @@ func TestTheKeyboardReadsFilesAsUsersSaveThem(t *testing.T) {
 	}
 	_, err := keyboard.Read(t.Context())
 	assert.ErrorIs(t, err, io.EOF)
+}
+
+func TestAPasteOfSeveralLinesIsOneEntry(t *testing.T) {
+	typed := "Menü: " + pasteStart + "rye\r\nspelt\r\roat" + pasteEnd + "!\r1\r"
+	keyboard := Keyboard{editor: newEditor(bufio.NewReader(strings.NewReader(typed)), io.Discard)}
+	for _, want := range []string{"Menü: rye\nspelt\n\noat!", "1"} {
+		entry, err := keyboard.readEdited()
+		require.NoError(t, err)
+		assert.Equal(t, want, entry)
+	}
 }
 
 func TestYesAnswersADesignOnly(t *testing.T) {

@@ -119,9 +119,10 @@ func TestABuildTakesOverFromAServerThatGoesAwayMidTurn(t *testing.T) {
 
 func TestAFirstRunWithNoKeyAndNoServer(t *testing.T) {
 	s := newShell(t).withSandbox()
+	s.values["EVEABLE_COMMAND"] = "scripts/run"
 	output := s.run(0, "build", "--yes", "--out", "site", plantShop)
 	id := sessionID.FindString(output)
-	for _, want := range []string{"no model is in use", "Type-checking and building", "VERCEL_TOKEN", "only while Eveable runs", "eveable preview " + id} {
+	for _, want := range []string{"no model is in use", "Type-checking and building", "VERCEL_TOKEN", "only while Eveable runs", "scripts/run preview " + id} {
 		assert.Contains(t, output, want)
 	}
 	assert.FileExists(t, filepath.Join(s.dir, "site", "package.json"))

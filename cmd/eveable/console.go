@@ -1,10 +1,14 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"os/signal"
+	"slices"
+	"strings"
 	"syscall"
 	"time"
 
@@ -138,28 +142,34 @@ func (c *console) verdict() error {
 	return nil
 }
 
+// suggest is a command that the user can paste: by the name that they ran us under, and for the same server.
+func (c *console) suggest(words ...string) string {
+	words = slices.Insert(words, 0, cmp.Or(os.Getenv("EVEABLE_COMMAND"), c.command.Root().Name()))
+	if flag := c.command.Flag("server"); flag.Changed {
+		words = append(words, "--server", flag.Value.String())
+	}
+	return strings.Join(words, " ")
+}
+
 // leave says how to come back, and which of the links above end with this command.
 func (c *console) leave() {
-	now, again := c.Session, ""
+	now := c.Session
 	if now.ID == "" {
 		return
 	}
-	if flag := c.command.Flag("server"); flag.Changed {
-		again = " --server " + flag.Value.String()
-	}
 	if c.service.serving() && now.Version > 0 {
-		c.Screen.Say("The preview and download links work only while Eveable runs, and it stops with this command.")
+		c.Screen.Say("The links above work only while Eveable runs, and it stops with this command.")
 	}
 	if now.PreviewVersion > 0 {
-		c.Screen.Say("To open the preview:  eveable preview %s%s", now.ID, again)
+		c.Screen.Say("To preview:   %s", c.suggest("preview", now.ID))
 	}
 	if now.Version > 0 {
-		c.Screen.Say("To save the source:   eveable export %s%s", now.ID, again)
+		c.Screen.Say("To export:    %s", c.suggest("export", now.ID))
 	}
 	if now.Question != nil {
-		c.Screen.Say("To answer:            eveable chat %s%s", now.ID, again)
+		c.Screen.Say("To answer:    %s", c.suggest("chat", now.ID))
 	} else {
-		c.Screen.Say("To go on:             eveable chat %s%s", now.ID, again)
+		c.Screen.Say("To continue:  %s", c.suggest("chat", now.ID))
 	}
 }
 

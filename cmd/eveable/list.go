@@ -26,7 +26,7 @@ func listCommand() *cobra.Command {
 		case len(words) > 0:
 			c.command.PrintErrln("No session matches.")
 		default:
-			c.command.PrintErrln(`There are no sessions yet. To start one: eveable build "what you want"`)
+			c.command.PrintErrln("There are no sessions yet. To start one:", c.suggest("chat"))
 		}
 		return nil
 	})

@@ -26,7 +26,7 @@ func previewCommand() *cobra.Command {
 		if err != nil {
 			return err
 		} else if c.Session.PreviewURL == "" {
-			return exitError{code: exitNothingDone, err: fmt.Errorf("no version has reached the preview; to go on: eveable chat %s", c.Session.ID)}
+			return exitError{code: exitNothingDone, err: fmt.Errorf("no version has reached the preview; to continue: %s", c.suggest("chat", c.Session.ID))}
 		} else if err := c.result(c.Session); err != nil {
 			return err
 		}

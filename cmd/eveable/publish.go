@@ -59,7 +59,7 @@ func (f *publishFlags) run(ctx context.Context, c *console, args []string) error
 		return err
 	case len(after.Deployments) > len(before.Deployments):
 		if c.service.serving() && after.Deployments[len(after.Deployments)-1].Target == spec.TargetHosted {
-			c.Screen.Say("An app that Eveable hosts answers only while it runs. To keep it up: eveable serve")
+			c.Screen.Say("An app that Eveable hosts answers only while it runs. To keep it up: %s", c.suggest("serve"))
 		}
 		return c.finish(nil)
 	case c.Awaiting() != nil:

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"log/slog"
 	"net"
 	"path/filepath"
 	"strings"
@@ -9,6 +10,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/eveable/eveable/channels/api"
+	"github.com/eveable/eveable/channels/client"
+	"github.com/eveable/eveable/channels/server"
 	"github.com/eveable/eveable/channels/server/servertest"
 	"github.com/eveable/eveable/internal/model/modeltest"
 )
@@ -44,4 +48,15 @@ func TestSessionsAreReadWithNoServerNoSandboxAndTheirPortTaken(t *testing.T) {
 	s.run(0, "delete", "--yes", chat.ID)
 	assert.Equal(t, `[true]`, s.json(0, "list").Get("sessions.#.busy").Raw)
 	assert.Len(t, service.Model.Requests(), calls, "reading resumes no turn")
+}
+
+func TestAMessageThatReachesAReadingProcessRunsAtTheNextStart(t *testing.T) {
+	s := newShell(t)
+	reading, err := server.Start(t.Context(), server.Options{Values: s.values, Logger: slog.New(slog.DiscardHandler), Provider: noSandbox{}, Paused: true})
+	require.NoError(t, err)
+	created, err := client.At(reading.URL).Create(t.Context(), api.Message{Text: servertest.Prompt})
+	require.NoError(t, err)
+	require.NoError(t, reading.Close(t.Context()))
+	s.serve()
+	assert.Contains(t, s.run(0, "chat", created.SessionID), "1. Approve and build")
 }

@@ -32,11 +32,8 @@ func showCommand() *cobra.Command {
 			return c.result(report)
 		}
 		c.Screen.Report(report)
-		if c.service.serving() && report.Version > 0 {
-			c.Screen.Note("Eveable is not running, so its links above do not work now.")
-		} else if c.service.serving() && report.Busy {
-			c.Screen.Note("Eveable is not running. The turn goes on with: eveable chat %s", report.ID)
-		}
+		c.Session = report.Session
+		c.leave()
 		return nil
 	})
 }
