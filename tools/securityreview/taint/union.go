@@ -2,6 +2,12 @@ package taint
 
 import "slices"
 
+// Past these, objects are merged into one piece of data and not field by field.
+const (
+	maxDepth        = 3
+	maxUnitedFields = 64
+)
+
 // union is a value that may be a or b. Either may be nil.
 func union(a, b *value) *value { return unite(a, b, maxDepth) }
 
@@ -34,13 +40,20 @@ func unite(a, b *value, depth int) *value {
 	}
 	switch {
 	case a.object == b.object, a.object == nil && len(a.marks) == 0, b.object == nil && len(b.marks) == 0:
-	case depth == 0:
+	case depth == 0 || a.fieldCount()+b.fieldCount() > maxUnitedFields:
 		u.absorb(mix(a, b))
 		u.object = nil
 	default:
 		u.object = uniteFields(a, b, depth-1)
 	}
 	return u
+}
+
+func (v *value) fieldCount() int {
+	if v.object == nil {
+		return 0
+	}
+	return len(v.object.fields)
 }
 
 func uniteFields(a, b *value, depth int) *object {

@@ -36,7 +36,6 @@ const (
 const (
 	hole         = "\x00" // in a value's text, a part that is not known
 	maxTextBytes = 2000
-	maxDepth     = 3 // of nested objects that are merged field by field
 )
 
 // value is what is known of an expression. It is not changed once made, except through its object.
