@@ -32,3 +32,12 @@ func (a *Agent) redactor(ctx context.Context, sessionID string) (func(string) st
 		return secrets.Redact(settings.Redact(text), values...)
 	}, nil
 }
+
+// redact is for text that must be recorded even if the database cannot be read.
+func (t *turn) redact(ctx context.Context, text string) string {
+	redact, err := t.agent.redactor(context.WithoutCancel(ctx), t.session.ID)
+	if err != nil {
+		return "the cause is withheld, since the app's values could not be read to keep them out of it"
+	}
+	return redact(text)
+}

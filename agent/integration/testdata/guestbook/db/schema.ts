@@ -1,0 +1,5 @@
+import { pgTable, text } from "drizzle-orm/pg-core";
+
+export const entries = pgTable("entries", {
+  name: text("name").primaryKey(),
+});
