@@ -63,12 +63,8 @@ func (t *turn) restore(ctx context.Context, number int) error {
 	if err != nil {
 		return err
 	}
-	current, err := t.lastGood(ctx)
-	if err != nil {
-		return err
-	}
 	made := change{Source: version.Source, Summary: fmt.Sprintf("Restored version %d.", number)}
-	if made.Draft, err = t.draft(ctx, starter.Restored(old, current)); err != nil {
+	if made.Draft, err = t.draftOverData(ctx, old); err != nil {
 		return err
 	}
 	if err := t.save(ctx, made); err != nil {
@@ -131,6 +127,15 @@ func (t *turn) draft(ctx context.Context, files spec.Tree) (string, error) {
 	commit, err := t.agent.repo(t.session.ID).Commit(ctx, "", files, "Draft")
 	t.trees[commit] = files
 	return commit, err
+}
+
+// draftOverData drafts files that did not grow from the preview's, but will meet its data, and so need its migrations.
+func (t *turn) draftOverData(ctx context.Context, files spec.Tree) (string, error) {
+	current, err := t.lastGood(ctx)
+	if err != nil {
+		return "", err
+	}
+	return t.draft(ctx, starter.Restored(files, current))
 }
 
 func (t *turn) files(ctx context.Context, commit string) (files spec.Tree, err error) {

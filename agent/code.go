@@ -4,12 +4,14 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"slices"
 
 	"github.com/eveable/eveable/agent/journal"
 	"github.com/eveable/eveable/internal/config"
 	"github.com/eveable/eveable/internal/session"
 	"github.com/eveable/eveable/internal/spec"
 	"github.com/eveable/eveable/internal/toolloop"
+	"github.com/eveable/eveable/starter"
 	"github.com/eveable/eveable/subagents/codewriter"
 	"github.com/eveable/eveable/tools/code"
 	"github.com/eveable/eveable/tools/code/sandboxed"
@@ -108,7 +110,11 @@ func (t *turn) code(ctx context.Context, message string, source session.Source, 
 			return result, err
 		}
 		result.Value, result.Output = change{Source: source, Summary: written.Message, Notes: written.Notes}, written
-		result.Value.Draft, err = t.draft(ctx, files)
+		draft := t.draftOverData
+		if slices.Contains(starter.Features(files), spec.FeatureDatabase) {
+			draft = t.draft // its migrations were made on top of the preview's
+		}
+		result.Value.Draft, err = draft(ctx, files)
 		return result, err
 	})
 }

@@ -101,7 +101,7 @@ func (t *turn) generate(ctx context.Context, made change, earlier generatesite.A
 		if err := t.agent.Store.PutBlobs(ctx, t.session.ID, map[string][]byte{made.Source.Assets: stored}); err != nil {
 			return result, err
 		}
-		made.Draft, err = t.draft(ctx, files)
+		made.Draft, err = t.draftOverData(ctx, files)
 		return journal.Result[change]{Value: made, Output: generatedOutput(files, notes)}, err
 	})
 }
