@@ -36,7 +36,8 @@ type App struct {
 	requests   int
 	lastUsed   time.Time
 	idle       *time.Timer // not nil while there is a sandbox
-	saveTimer  *time.Timer // not nil while a save is due
+	saveTimer  *time.Timer // not nil while a save is due or under way
+	unsaved    bool        // something was written after the latest save began
 	cancelWork context.CancelFunc
 }
 

@@ -15,7 +15,9 @@ import (
 const MaxSnapshotBytes = 256 << 20
 
 const (
-	saveDelay   = time.Second // gathers a burst of writes into one snapshot
+	saveDelay = time.Second // gathers a burst of writes into one snapshot
+	// Under steady writes, the pause after a snapshot is this many times as long as it took, up to saveRetry.
+	saveRest    = 4
 	saveRetry   = 15 * time.Second
 	snapshotDir = "/tmp/snapshot"
 )
@@ -32,18 +34,32 @@ func (a *App) saveSoon() { a.saveAfter(saveDelay) }
 func (a *App) saveAfter(delay time.Duration) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	if a.saveTimer != nil || a.live == nil {
-		return
+	a.unsaved = true
+	if a.saveTimer == nil && a.live != nil {
+		a.saveTimer = time.AfterFunc(delay, a.saveInBackground)
 	}
-	a.saveTimer = time.AfterFunc(delay, func() {
-		a.mu.Lock()
-		a.saveTimer = nil
-		a.mu.Unlock()
-		if err := a.Flush(context.Background()); err != nil {
-			a.logTrouble("saving a preview's data", err)
-			a.saveAfter(saveRetry)
-		}
-	})
+}
+
+// saveInBackground runs once at a time, or saves would queue up faster than they finish and keep a swap waiting.
+func (a *App) saveInBackground() {
+	a.data.Lock()
+	defer a.data.Unlock()
+	a.mu.Lock()
+	a.unsaved = false
+	a.mu.Unlock()
+	began := time.Now()
+	err := a.save(context.Background())
+	a.logTrouble("saving an app's data", err)
+
+	a.mu.Lock()
+	again := a.unsaved
+	a.saveTimer = nil
+	a.mu.Unlock()
+	if err != nil {
+		a.saveAfter(saveRetry)
+	} else if again {
+		a.saveAfter(min(max(saveDelay, saveRest*time.Since(began)), saveRetry))
+	}
 }
 
 // save needs data. A sandbox that is gone has nothing left to save.

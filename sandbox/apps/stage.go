@@ -127,8 +127,9 @@ func (a *App) swap(ctx context.Context, candidate *server, given sandbox.Listing
 	}
 
 	// If neither the check nor a visitor has written anything, the copy is as good as the data and needs no restart.
-	next := candidate
-	if !candidate.running() || !unchanged(candidate) || old != nil && !unchanged(old) {
+	// A published app's check only asks for the home page, so with no server before it, its copy stands in any case.
+	next, firstHosted := candidate, old == nil && candidate.hosted != nil
+	if !candidate.running() || !firstHosted && !unchanged(candidate) || old != nil && !unchanged(old) {
 		candidate.stop(ctx)
 		next = candidate.successor()
 		if err := a.fill(ctx, next); err != nil {
