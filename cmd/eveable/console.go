@@ -158,7 +158,7 @@ func (c *console) leave() {
 		return
 	}
 	if c.service.serving() && now.Version > 0 {
-		c.Screen.Say("The links above work only while Eveable runs, and it stops with this command.")
+		c.Screen.Say("Preview and download links work only while Eveable runs, and it is stopping.")
 	}
 	if now.PreviewVersion > 0 {
 		c.Screen.Say("To preview:   %s", c.suggest("preview", now.ID))
