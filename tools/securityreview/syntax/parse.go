@@ -61,6 +61,15 @@ func IsCode(name string) bool {
 
 // Parse reads source as the language that name's extension says, and as JavaScript if it says none.
 func Parse(name string, source []byte) (*File, *Error) {
+	return compile(name, source, `{"compilerOptions":{"experimentalDecorators":true}}`, api.SourceMapExternal)
+}
+
+// ParseVerbatim is Parse, but keeps the imports that are unused or serve only as types. Its nodes know no lines.
+func ParseVerbatim(name string, source []byte) (*File, *Error) {
+	return compile(name, source, `{"compilerOptions":{"experimentalDecorators":true,"verbatimModuleSyntax":true}}`, api.SourceMapNone)
+}
+
+func compile(name string, source []byte, tsconfig string, sourceMap api.SourceMap) (*File, *Error) {
 	if len(source) > MaxSourceBytes {
 		return nil, &Error{1, fmt.Sprintf("it is larger than %d MiB", MaxSourceBytes>>20)}
 	}
@@ -74,9 +83,9 @@ func Parse(name string, source []byte) (*File, *Error) {
 	result := api.Transform(pragmas.Replace(string(source)), api.TransformOptions{
 		Loader: loader, Target: api.ES2022, Platform: api.PlatformNeutral,
 		JSXFactory: JSXFactory, JSXFragment: JSXFactory, JSXSideEffects: true,
-		Sourcemap: api.SourceMapExternal, SourcesContent: api.SourcesContentExclude,
+		Sourcemap: sourceMap, SourcesContent: api.SourcesContentExclude,
 		MinifyWhitespace: true, LegalComments: api.LegalCommentsNone, LogLevel: api.LogLevelSilent,
-		TsconfigRaw: `{"compilerOptions":{"experimentalDecorators":true}}`,
+		TsconfigRaw: tsconfig,
 	})
 	if len(result.Errors) > 0 {
 		first := result.Errors[0]

@@ -1,0 +1,178 @@
+package graph
+
+import (
+	"bytes"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/eveable/eveable/tools/securityreview/syntax"
+)
+
+const defaultExport = "default"
+
+var (
+	// Vue and Svelte keep a component's script inside its markup.
+	markupExtensions = []string{".vue", ".svelte"}
+	scriptExtensions = []string{".ts", ".tsx", ".js", ".jsx", ".mts", ".mjs", ".cts", ".cjs"}
+	scriptElement    = regexp.MustCompile(`(?ims)^<script(?:\s(?:[^>"]|"[^"]*")*)?>(.*?)</script>`)
+	componentName    = regexp.MustCompile(`^\p{Lu}`)
+)
+
+// module is what a script says by itself, so it can be kept for as long as its content is the same.
+type module struct {
+	Specifiers, Exports, Components []string
+	// Routes are those that it hands to a client-side router.
+	Routes  []string
+	Problem string
+}
+
+func extension(name string) string { return strings.ToLower(path.Ext(name)) }
+
+func isScript(name string) bool {
+	return slices.Contains(scriptExtensions, extension(name)) || slices.Contains(markupExtensions, extension(name))
+}
+
+// language is all that readModule needs to know of a file's name.
+func language(name string) string {
+	if strings.HasSuffix(strings.ToLower(name), ".d"+extension(name)) {
+		return ".d" + extension(name)
+	}
+	return extension(name)
+}
+
+func readModule(language string, source []byte) *module {
+	read := &module{}
+	source = bytes.TrimPrefix(source, byteOrderMark)
+	if !slices.Contains(markupExtensions, language) {
+		read.add(language, source)
+	} else {
+		for _, script := range scriptElement.FindAllSubmatch(source, -1) {
+			read.add(".ts", script[1])
+		}
+		read.Exports, read.Components = append(read.Exports, defaultExport), []string{defaultExport}
+	}
+	read.Specifiers, read.Exports, read.Components = distinct(read.Specifiers), distinct(read.Exports), distinct(read.Components)
+	return read
+}
+
+func (m *module) add(language string, source []byte) {
+	file, problem := syntax.ParseVerbatim("module"+language, keepTypes(language, source))
+	if problem != nil {
+		m.Problem = problem.Error()
+		return
+	}
+	m.Specifiers = append(m.Specifiers, file.Loads...)
+	m.Specifiers = append(m.Specifiers, inlineTypeImports(source, file)...)
+	for name := range file.Exports {
+		m.Exports = append(m.Exports, withoutTypeMark(name))
+	}
+	for name := range file.Forwards {
+		m.Exports = append(m.Exports, name)
+	}
+	for _, from := range file.Stars {
+		m.Exports = append(m.Exports, "* from "+from)
+	}
+	for node := range file.Body.All() {
+		if specifier, found := loadedBy(node); found {
+			m.Specifiers = append(m.Specifiers, specifier)
+		}
+	}
+	for _, statement := range file.Body.Kids {
+		m.declare(statement)
+	}
+	if slices.ContainsFunc(file.Loads, isRouterPackage) {
+		m.Routes = append(m.Routes, declaredRoutes(file.Body, "/")...)
+	}
+}
+
+// loadedBy reads import("…") and require("…").
+func loadedBy(node *syntax.Node) (specifier string, found bool) {
+	if node.Kind != syntax.Call || len(node.Kids) < 2 {
+		return "", false
+	}
+	callee, argument := node.Kids[0], node.Kids[1]
+	if callee.Var != nil || (callee.Text != "import" && callee.Text != "require") {
+		return "", false
+	}
+	if argument.Kind == syntax.Template && len(argument.Kids) == 1 {
+		argument = argument.Kids[0]
+	}
+	return argument.Text, argument.Kind == syntax.String && argument.Text != ""
+}
+
+// declare notes the components and the CommonJS exports of a top-level statement.
+func (m *module) declare(statement *syntax.Node) {
+	switch statement.Kind {
+	case syntax.Block:
+		for _, part := range statement.Kids {
+			m.declare(part)
+		}
+	case syntax.Declare:
+		name := statement.Kids[0].Text
+		if (name == defaultExport || componentName.MatchString(name)) && isComponent(statement.Kids[1]) {
+			m.Components = append(m.Components, name)
+		}
+	case syntax.Assign:
+		m.Exports = append(m.Exports, assignedExports(statement.Kids[0], statement.Kids[1])...)
+	}
+}
+
+func assignedExports(target, value *syntax.Node) (names []string) {
+	switch {
+	case target.Kind != syntax.Member:
+	case target.Kids[0].Name() == "exports":
+		names = append(names, target.Name())
+	case target.Kids[0].Text != "module" || target.Name() != "exports":
+	case value.Kind != syntax.Object:
+		names = append(names, defaultExport)
+	default:
+		for _, property := range value.Kids {
+			if property.Kind == syntax.Property {
+				names = append(names, property.Kids[0].Name())
+			}
+		}
+	}
+	return slices.DeleteFunc(names, func(name string) bool { return name == "" })
+}
+
+// isComponent reports whether a value is a function that holds JSX, a wrapper such as memo around one, or a class that renders.
+func isComponent(value *syntax.Node) bool {
+	switch {
+	case value.Kind == syntax.Function:
+		for node := range value.All() {
+			if isElement(node) {
+				return true
+			}
+		}
+	case value.Kind == syntax.Call && !isElement(value):
+		return slices.ContainsFunc(value.Kids[1:], isComponent)
+	case value.Kind == syntax.Object:
+		render := property(value, "render")
+		return render != nil && isComponent(render)
+	}
+	return false
+}
+
+func isElement(node *syntax.Node) bool {
+	return node.Kind == syntax.Call && node.Kids[0].Text == syntax.JSXFactory
+}
+
+func property(object *syntax.Node, name string) *syntax.Node {
+	for _, member := range object.Kids {
+		if member.Kind == syntax.Property && member.Kids[0].Kind == syntax.String && member.Kids[0].Text == name {
+			return member.Kids[1]
+		}
+	}
+	return nil
+}
+
+// componentNames calls a nameless component after its file.
+func (m *module) componentNames(file string) []string {
+	names := slices.Clone(m.Components)
+	if at := slices.Index(names, defaultExport); at >= 0 {
+		names[at] = strings.TrimSuffix(path.Base(file), path.Ext(file))
+	}
+	return names
+}

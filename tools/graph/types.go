@@ -1,0 +1,85 @@
+package graph
+
+import (
+	"bytes"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/eveable/eveable/tools/securityreview/syntax"
+)
+
+// The compiler erases types, yet a change to one affects its importers. So imports and exports of types are first
+// respelt as those of values. A respelling inside a comment or a string changes nothing, and the parser still decides
+// what is code. No line moves.
+
+const typeMark = "__eveableType"
+
+var (
+	typeImport  = regexp.MustCompile(`import(\s+)type(\s*[{*]|\s+[\w$]+\s*(?:from\b|=))`)
+	typeForward = regexp.MustCompile(`export(\s+)type(\s*\*)`)
+	typeList    = regexp.MustCompile(`export\s+type\s*\{([^{}]*)\}`)
+	typeExport  = regexp.MustCompile(`export\s+(?:type|interface|declare\s+(?:const\s+enum|abstract\s+class|\w+))\s+([\w$]+)`)
+	listedName  = regexp.MustCompile(`([\w$]+)\s*(?:,|$)`)
+	bareExport  = regexp.MustCompile(`export(\s+)(const|let|var|function|class|abstract|enum)\b`)
+	inlineType  = regexp.MustCompile(`import\(\s*["']([^"'\n]+)["']\s*\)(\.[\w$]+)?`)
+
+	promiseMethods = []string{".then", ".catch", ".finally"}
+)
+
+func keepTypes(language string, source []byte) []byte {
+	if !strings.Contains(language, "ts") {
+		return source
+	}
+	if strings.HasPrefix(language, ".d.") {
+		source = bareExport.ReplaceAll(source, []byte("export${1}declare $2"))
+	}
+	marks := 0
+	mark := func(name []byte) []byte {
+		marks++ // an interface may be declared twice
+		return fmt.Appendf(nil, "export var %s%d_%s;", typeMark, marks, name)
+	}
+	source = typeExport.ReplaceAllFunc(source, func(declaration []byte) []byte {
+		return append(mark(typeExport.FindSubmatch(declaration)[1]), declaration...)
+	})
+	source = typeList.ReplaceAllFunc(source, func(list []byte) []byte {
+		var respelt []byte
+		for _, name := range listedName.FindAllSubmatch(typeList.FindSubmatch(list)[1], -1) {
+			respelt = append(respelt, mark(name[1])...)
+		}
+		return append(respelt, "export {}"+strings.Repeat("\n", bytes.Count(list, []byte("\n")))...)
+	})
+	return typeForward.ReplaceAll(typeImport.ReplaceAll(source, []byte("import$1$2")), []byte("export$1$2"))
+}
+
+func withoutTypeMark(name string) string {
+	if numbered, marked := strings.CutPrefix(name, typeMark); marked {
+		_, name, _ = strings.Cut(numbered, "_")
+	}
+	return name
+}
+
+// inlineTypeImports finds import("…").Name and typeof import("…"), in types and in JSDoc.
+func inlineTypeImports(source []byte, file *syntax.File) (specifiers []string) {
+	matches := inlineType.FindAllSubmatchIndex(source, -1)
+	if matches == nil {
+		return nil
+	}
+	quoted := map[string]int{}
+	for node := range file.Body.All() {
+		if node.Kind == syntax.String {
+			for _, text := range inlineType.FindAllString(node.Text, -1) {
+				quoted[text]++
+			}
+		}
+	}
+	for _, match := range matches {
+		text := string(source[match[0]:match[1]])
+		named := match[4] >= 0 && !slices.Contains(promiseMethods, string(source[match[4]:match[5]]))
+		if quoted[text]--; quoted[text] < 0 && (named || bytes.HasSuffix(source[:match[0]], []byte("typeof "))) {
+			specifiers = append(specifiers, string(source[match[2]:match[3]]))
+		}
+	}
+	return specifiers
+}
