@@ -8,9 +8,16 @@ import (
 	"log/slog"
 	"net"
 	"sync"
+	"sync/atomic"
 	"time"
 
+	"go.opentelemetry.io/otel/trace"
+
+	"go.opentelemetry.io/otel/trace/noop"
+
+	"github.com/eveable/eveable/internal/cluster"
 	"github.com/eveable/eveable/internal/config"
+	"github.com/eveable/eveable/internal/fair"
 	"github.com/eveable/eveable/internal/queue"
 	"github.com/eveable/eveable/internal/store"
 	"github.com/eveable/eveable/internal/vault"
@@ -44,6 +51,10 @@ type Options struct {
 	Config func() config.Config
 	Links  Links
 	Logger *slog.Logger
+	// NodeID is the same after a restart, and differs from every other node's.
+	NodeID string
+	// Traces gets a trace for each turn. Nil means none.
+	Traces trace.TracerProvider
 	// Dial makes a hosted app's outbound connections. Nil means netguard.Dial.
 	Dial func(ctx context.Context, network, address string) (net.Conn, error)
 	// Paused runs no turn and starts no hosted app, for a process that only reads. The next Start picks them up.
@@ -56,11 +67,16 @@ type Options struct {
 type Agent struct {
 	Options
 
-	queue   *queue.Queue
-	pool    *apps.Pool
-	hosted  *apps.Pool
-	setup   setupNews
-	envLock sync.Mutex // held to change any app's values
+	queue        *queue.Queue
+	pool, hosted lifePool
+	warming      chan struct{} // a place for each sandbox that is being warmed
+	setup        setupNews
+	slots        *fair.Queue
+
+	link     *cluster.Link
+	member   *cluster.Member // nil while Paused
+	life     atomic.Pointer[life]
+	draining atomic.Bool
 
 	// background ends at Stop, which then waits for the tasks.
 	background context.Context
@@ -73,16 +89,31 @@ type Agent struct {
 func Start(options Options) (*Agent, error) {
 	a := &Agent{Options: options}
 	a.background, a.stop = context.WithCancel(context.Background())
-	a.pool = apps.NewPool(apps.Options{Provider: a.Provider, Store: appStore{a}, Origin: a.previewOrigin, Logger: a.Logger})
+	a.warming = make(chan struct{}, maxWarming)
+	a.slots = fair.New(a.Config().Team.BuildSlots)
+	if a.Traces == nil {
+		a.Traces = noop.NewTracerProvider()
+	}
+	a.life.Store(a.newLife())
+	a.pool = func() *apps.Pool { return a.life.Load().previews }
+	a.hosted = func() *apps.Pool { return a.life.Load().hosted }
 	var err error
-	if a.queue, err = queue.New(a.Store.DB(), "local", a.Logger, a.runNext); err != nil {
+	if a.link, err = cluster.NewLink(a.Vault); err != nil {
 		return nil, err
 	}
-	a.startHosting()
+	if a.queue, err = queue.New(a.Store, a.NodeID, a.Logger, a.runNext); err != nil {
+		return nil, err
+	}
 	if a.Paused {
 		return a, nil
 	}
-	return a, a.queue.Start()
+	if err = a.join(); err == nil {
+		err = a.queue.Start()
+	}
+	if err != nil {
+		return nil, errors.Join(err, a.Stop(context.Background()))
+	}
+	return a, nil
 }
 
 // spawn runs a task that Stop waits for, and reports false if Stop has begun.
@@ -102,5 +133,5 @@ func (a *Agent) Stop(ctx context.Context) error {
 	a.stop()
 	a.stopping.Unlock()
 	a.tasks.Wait()
-	return errors.Join(a.hosted.Close(ctx), a.pool.Close(ctx), a.queue.Stop())
+	return errors.Join(a.life.Load().close(ctx), a.leave(ctx), a.queue.Stop())
 }

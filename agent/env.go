@@ -120,20 +120,19 @@ func (a *Agent) ownEnv(ctx context.Context, sessionID string) (ownEnv, error) {
 }
 
 func (a *Agent) changeEnv(ctx context.Context, sessionID string, change func(ownEnv) error) error {
-	a.envLock.Lock()
-	defer a.envLock.Unlock()
-	env, err := a.ownEnv(ctx, sessionID)
-	if err == nil {
-		err = change(env)
-	}
-	if err != nil {
-		return err
-	}
-	sealed, err := a.Vault.Seal(envBlob+"/"+sessionID, env)
-	if err != nil {
-		return err
-	}
-	return a.Store.PutBlobs(ctx, sessionID, map[string][]byte{envBlob: sealed})
+	label := envBlob + "/" + sessionID
+	return a.Store.ChangeBlob(ctx, sessionID, envBlob, func(sealed []byte) ([]byte, error) {
+		env := ownEnv{}
+		if sealed != nil {
+			if err := a.Vault.Open(label, sealed, &env); err != nil {
+				return nil, err
+			}
+		}
+		if err := change(env); err != nil {
+			return nil, err
+		}
+		return a.Vault.Seal(label, env)
+	})
 }
 
 // operatorEnv is what the operator's settings add to an app's own values.

@@ -19,7 +19,6 @@ import (
 	"github.com/eveable/eveable/internal/store"
 	"github.com/eveable/eveable/internal/store/storetest"
 	"github.com/eveable/eveable/internal/vault"
-	"github.com/eveable/eveable/sandbox/apps"
 	"github.com/eveable/eveable/starter"
 )
 
@@ -27,7 +26,7 @@ import (
 func keeperOfValues(t *testing.T, operator map[string]string) (*Agent, string) {
 	sealer, err := vault.New(rand.Text(), "")
 	require.NoError(t, err)
-	a := &Agent{hosted: apps.NewPool(apps.Options{}), Options: Options{
+	a := &Agent{Options: Options{
 		Store: storetest.Open(t), Vault: sealer, Config: func() config.Config { return config.Config{AppEnv: operator} },
 	}}
 	return a, storetest.Session(t, a.Store, "An app").ID

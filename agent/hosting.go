@@ -8,11 +8,11 @@ import (
 	"slices"
 	"time"
 
+	"github.com/eveable/eveable/internal/cluster"
 	"github.com/eveable/eveable/internal/model"
 	"github.com/eveable/eveable/internal/netguard"
 	"github.com/eveable/eveable/internal/spec"
 	"github.com/eveable/eveable/internal/store"
-	"github.com/eveable/eveable/sandbox/apps"
 	"github.com/eveable/eveable/sandbox/egress"
 	"github.com/eveable/eveable/tools/securityreview/secrets"
 )
@@ -24,18 +24,19 @@ const (
 	hostedCheckInterval = time.Minute
 )
 
-// startHosting brings the hosted apps back one by one. A visitor's request moves an app ahead of the rest.
-func (a *Agent) startHosting() {
-	a.hosted = apps.NewPool(apps.Options{
-		Provider: a.Provider, Store: hosting{a}, Hosting: hosting{a}, Origin: hosting{a}.origin, IdleAfter: hostedCheckInterval, Logger: a.Logger,
-	})
-	if a.Paused {
-		return
-	}
+// reviveHosted brings back, one by one, the hosted apps that no other node has. A visitor's request moves an app ahead of the rest.
+func (a *Agent) reviveHosted() {
 	a.spawn(func() {
 		running, err := a.Store.RunningApps(a.background)
 		for _, app := range running {
-			err = errors.Join(err, a.hosted.App(app.SessionID).Revive(a.background))
+			if a.draining.Load() {
+				return
+			}
+			_, here, problem := a.settle(a.background, app.SessionID)
+			if here != nil {
+				problem = here.hosted.App(app.SessionID).Revive(here.ctx)
+			}
+			err = errors.Join(err, problem)
 		}
 		if err != nil && a.background.Err() == nil {
 			a.Logger.Error("not every hosted app is back; a request for one tries again", "error", err)
@@ -49,7 +50,7 @@ func (a *Agent) Hosted(ctx context.Context, name string) (http.RoundTripper, err
 	if err != nil {
 		return nil, err
 	}
-	return a.hosted.App(app.SessionID), nil
+	return toApp{agent: a, call: cluster.Call{Name: callHosted, SessionID: app.SessionID}}, nil
 }
 
 // HostedInbox lists the messages that the hosted app's contact form took, oldest first.
@@ -58,7 +59,7 @@ func (a *Agent) HostedInbox(ctx context.Context, sessionID string) ([]json.RawMe
 	if err != nil {
 		return nil, err
 	}
-	messages, err := a.hosted.App(sessionID).Inbox(ctx)
+	messages, err := a.inbox(ctx, sessionID, hostedDataBlob)
 	for i, message := range messages {
 		// The app wrote these, and it holds the values.
 		hidden := redact(string(message))
@@ -100,28 +101,20 @@ func (a *Agent) outboundHosts(ctx context.Context, sessionID string) (egress.Hos
 // restartHosted makes a saved change hold for the hosted app, if there is one.
 func (a *Agent) restartHosted(ctx context.Context, sessionID string) error {
 	// A client that hangs up must not leave the app with a value that was taken away.
-	if err := a.hosted.App(sessionID).Restart(context.WithoutCancel(ctx)); err != nil {
+	if err := a.tellHome(context.WithoutCancel(ctx), callRestart, sessionID); err != nil {
 		return Refuse(http.StatusBadGateway, "the change is saved, but the hosted app did not start again: %v", err)
 	}
 	return nil
 }
 
-// removeSandboxes follows a session's deletion.
-func (a *Agent) removeSandboxes(ctx context.Context, sessionID string) (problems error) {
-	for _, pool := range []*apps.Pool{a.hosted, a.pool} {
-		// Closing tries to save the app's data, which now has nowhere to go.
-		if err := pool.App(sessionID).Close(context.WithoutCancel(ctx)); !errors.Is(err, store.ErrNotFound) {
-			problems = errors.Join(problems, err)
-		}
-	}
-	return problems
+// hosting is what the pool of hosted apps draws on.
+type hosting struct {
+	*Agent
+	here *life
 }
 
-// hosting is what the pool of hosted apps draws on.
-type hosting struct{ *Agent }
-
 func (h hosting) origin(sessionID string) string {
-	app, err := h.Store.HostedApp(context.Background(), sessionID)
+	app, err := h.Store.HostedApp(store.Patient(h.here.ctx), sessionID)
 	if err != nil {
 		h.Logger.Error("a hosted app's address is unknown", "session", sessionID, "error", err)
 		return ""
@@ -140,15 +133,11 @@ func (h hosting) LastGood(ctx context.Context, sessionID string) (spec.Tree, err
 }
 
 func (h hosting) LoadData(ctx context.Context, sessionID string) ([]byte, error) {
-	snapshot, err := h.Store.Blob(ctx, sessionID, hostedDataBlob)
-	if errors.Is(err, store.ErrNotFound) {
-		return nil, nil
-	}
-	return snapshot, err
+	return h.snapshot(ctx, sessionID, hostedDataBlob)
 }
 
 func (h hosting) SaveData(ctx context.Context, sessionID string, snapshot []byte) error {
-	return h.Store.PutBlobs(ctx, sessionID, map[string][]byte{hostedDataBlob: snapshot})
+	return h.saveSnapshot(ctx, h.here, sessionID, hostedDataBlob, snapshot)
 }
 
 func (h hosting) Values(ctx context.Context, sessionID string, files spec.Tree) (map[string]string, error) {

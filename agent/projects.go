@@ -2,7 +2,6 @@ package agent
 
 import (
 	"context"
-	"encoding/json"
 	"net/http"
 	"slices"
 
@@ -97,14 +96,6 @@ func (a *Agent) Delete(ctx context.Context, sessionID string) error {
 func (a *Agent) Image(ctx context.Context, sessionID, id string) ([]byte, error) {
 	return a.Store.Blob(ctx, sessionID, imageBlob(id))
 }
-
-// Inbox lists the messages that the preview's contact form took, oldest first.
-func (a *Agent) Inbox(ctx context.Context, sessionID string) ([]json.RawMessage, error) {
-	return a.pool.App(sessionID).Inbox(ctx)
-}
-
-// Preview carries requests to a session's preview, starting it again if it was reclaimed.
-func (a *Agent) Preview(sessionID string) http.RoundTripper { return a.pool.App(sessionID) }
 
 func (a *Agent) repo(sessionID string) workspace.Repo {
 	return workspace.Repo{Blobs: a.Store, Session: sessionID}

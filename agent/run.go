@@ -14,6 +14,8 @@ import (
 	"github.com/eveable/eveable/internal/session"
 	"github.com/eveable/eveable/internal/spec"
 	"github.com/eveable/eveable/internal/store"
+	"github.com/eveable/eveable/internal/telemetry"
+	"github.com/eveable/eveable/sandbox"
 )
 
 // Why a turn failed.
@@ -23,77 +25,74 @@ const (
 	CodeStep      = "STEP_FAILED"
 )
 
-const storageRetry = 2 * time.Second
-
-// runNext is a job of the queue. It takes the session's oldest unfinished input, so jobs need no order of their own.
-func (a *Agent) runNext(job context.Context, sessionID string) error {
-	ctx, cancel := context.WithCancel(job)
-	defer cancel()
-	defer context.AfterFunc(a.background, cancel)()
-	for {
-		err := a.attemptUnlessStopping(ctx, sessionID)
-		if err == nil || errors.Is(err, store.ErrSuperseded) || errors.Is(err, store.ErrNotFound) {
-			return nil
-		}
-		if ctx.Err() != nil {
-			// DBOS keeps a job for the next start only if its own shutdown ended it.
-			<-job.Done()
-			return job.Err()
-		}
-		a.Logger.Error("a turn is waiting for the database", "session", sessionID, "error", err)
-		select {
-		case <-time.After(storageRetry):
-		case <-ctx.Done():
-		}
-	}
-}
-
-// attemptUnlessStopping counts the attempt among the tasks that Stop waits for.
-func (a *Agent) attemptUnlessStopping(ctx context.Context, sessionID string) error {
-	done := make(chan error, 1)
-	if !a.spawn(func() { done <- a.attempt(ctx, sessionID) }) {
-		<-ctx.Done()
-		return ctx.Err()
-	}
-	return <-done
-}
+const (
+	storageRetry = 2 * time.Second
+	// A turn that has been cut short this often at one place is failed, so that it cannot keep the service down.
+	maxStalls = 20
+	// maxLosses bounds the fresh starts that a turn gets when a sandbox vanishes under it.
+	maxLosses = 2
+)
 
 // attempt runs a turn to its end. It returns an error only if the turn has not ended.
-func (a *Agent) attempt(ctx context.Context, sessionID string) error {
-	t, next, err := a.begin(ctx, sessionID)
-	if err != nil || t == nil {
-		return err
+func (a *Agent) attempt(here *life, sessionID string) error {
+	for losses := 0; ; losses++ {
+		claim, err := a.Store.Claim(store.Patient(here.ctx), sessionID, here.name)
+		if err != nil {
+			return err
+		}
+		ctx := claim.Context(here.ctx)
+		t, next, err := a.begin(ctx, sessionID, claim.Number)
+		if err != nil || t == nil {
+			return err
+		}
+		t.Span = telemetry.Turn(a.Traces, sessionID, t.inputID, claim.Number)
+		a.Logger.Debug("turn begins", "session", sessionID, "attempt", claim.Number, t.Span.LogAttr())
+		began, outcome := time.Now(), telemetry.Failed
+		if claim.Stalls >= maxStalls && t.session.Working {
+			err = t.fail(ctx, CodeStep, fmt.Errorf("the turn was interrupted %d times at the same place, and has been given up", claim.Stalls))
+		} else {
+			outcome, err = t.runToEnd(ctx, next, losses < maxLosses)
+		}
+		if err != nil {
+			outcome = telemetry.Interrupted
+		}
+		t.Span.EndTurn(outcome)
+		a.Logger.Info("turn", "session", sessionID, "outcome", outcome, "seconds", time.Since(began).Round(time.Millisecond).Seconds(), t.Span.LogAttr())
+		if !errors.Is(err, sandbox.ErrGone) || ctx.Err() != nil {
+			return err
+		}
 	}
+}
+
+func (t *turn) runToEnd(ctx context.Context, nextSeq int, mayRestart bool) (outcome string, err error) {
 	turnCtx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	if t.cancelled {
 		cancel(errCancelled)
 	}
-	go a.watchForCancel(turnCtx, cancel, sessionID, t.inputID, next)
+	go t.agent.watchForCancel(turnCtx, cancel, t.session.ID, t.inputID, nextSeq)
 
 	err = t.run(turnCtx)
 	switch {
 	case err == nil:
-		return t.end(ctx)
-	case ctx.Err() != nil, errors.Is(err, journal.ErrUnwritten):
-		return err
+		return telemetry.OK, t.end(ctx)
+	case ctx.Err() != nil, errors.Is(err, journal.ErrUnwritten), errors.Is(err, store.ErrSuperseded), store.Passing(err):
+		return "", err
 	case errors.Is(context.Cause(turnCtx), errCancelled):
-		return t.fail(ctx, CodeCancelled, errCancelled)
+		return telemetry.Cancelled, t.fail(ctx, CodeCancelled, errCancelled)
+	case errors.Is(err, sandbox.ErrGone) && mayRestart:
+		return "", err
 	case errors.Is(err, errBudget):
 		t.askToSpendMore()
-		return t.end(ctx)
+		return telemetry.OK, t.end(ctx)
 	case errors.As(err, new(*endpoint.Error)), errors.Is(err, model.ErrInvalidReply):
-		return t.fail(ctx, CodeModel, err)
+		return telemetry.Failed, t.fail(ctx, CodeModel, err)
 	}
-	return t.fail(ctx, CodeStep, err)
+	return telemetry.Failed, t.fail(ctx, CodeStep, err)
 }
 
-// begin claims the session, and opens the next turn unless one is already open. With nothing to do it gives no turn.
-func (a *Agent) begin(ctx context.Context, sessionID string) (t *turn, nextSeq int, err error) {
-	attempt, err := a.Store.Claim(ctx, sessionID)
-	if err != nil {
-		return nil, 0, err
-	}
+// begin opens the next turn unless one is already open. With nothing to do it gives no turn.
+func (a *Agent) begin(ctx context.Context, sessionID string, attempt int64) (t *turn, nextSeq int, err error) {
 	found, err := a.Store.Session(ctx, sessionID)
 	if err != nil || !found.Busy() {
 		return nil, 0, err
@@ -178,7 +177,7 @@ func (t *turn) end(ctx context.Context) error {
 }
 
 func (t *turn) fail(ctx context.Context, code string, cause error) error {
-	problem := &session.Problem{Code: code, Message: t.config.Redact(cause.Error())}
+	problem := &session.Problem{Code: code, Message: t.redact(ctx, cause.Error())}
 	if code != CodeCancelled {
 		t.agent.Logger.Warn("a turn failed", "session", t.session.ID, "code", code, "error", problem.Message)
 	}

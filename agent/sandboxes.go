@@ -10,7 +10,10 @@ import (
 	"github.com/eveable/eveable/sandbox"
 )
 
-const appDataBlob = "app-data"
+const (
+	appDataBlob = "app-data"
+	maxWarming  = 2
+)
 
 // PrepareSandbox does the one-time set-up in the background, so that the first build need not wait for all of it.
 func (a *Agent) PrepareSandbox() {
@@ -28,12 +31,22 @@ func (a *Agent) prepare(ctx context.Context, purpose sandbox.Purpose, progress f
 	return a.Provider.Prepare(ctx, purpose, a.setup.tell)
 }
 
-// warm starts a session's sandbox and browser while the user reads the design.
+// warm starts a session's sandbox and browser while the user reads the design, if that takes nothing from anyone.
 func (a *Agent) warm(sessionID string) {
+	select {
+	case a.warming <- struct{}{}:
+	default:
+		return
+	}
+	previews := a.pool()
 	a.spawn(func() {
+		defer func() { <-a.warming }()
+		if !previews.Roomy() {
+			return
+		}
 		err := a.prepare(a.background, sandbox.App, func(string) {})
 		if err == nil {
-			err = a.pool.App(sessionID).Warm(a.background)
+			err = previews.App(sessionID).Warm(a.background)
 		}
 		if err != nil {
 			a.Logger.Debug("no sandbox was warmed", "session", sessionID, "error", err)
@@ -68,17 +81,20 @@ func (n *setupNews) tell(line string) {
 	}
 }
 
-func (a *Agent) previewOrigin(sessionID string) string {
-	found, err := a.Store.Session(context.Background(), sessionID)
-	if err != nil {
-		a.Logger.Error("a preview's address is unknown", "session", sessionID, "error", err)
-		return ""
-	}
-	return a.Links.Preview(found)
+// appStore is what a life's pool of previews rebuilds a sandbox from.
+type appStore struct {
+	*Agent
+	here *life
 }
 
-// appStore is what the pool rebuilds a sandbox from.
-type appStore struct{ *Agent }
+func (s appStore) origin(sessionID string) string {
+	found, err := s.Store.Session(store.Patient(s.here.ctx), sessionID)
+	if err != nil {
+		s.Logger.Error("a preview's address is unknown", "session", sessionID, "error", err)
+		return ""
+	}
+	return s.Links.Preview(found)
+}
 
 func (s appStore) LastGood(ctx context.Context, sessionID string) (spec.Tree, error) {
 	state, err := s.Store.State(ctx, sessionID)
@@ -93,13 +109,24 @@ func (s appStore) LastGood(ctx context.Context, sessionID string) (spec.Tree, er
 }
 
 func (s appStore) LoadData(ctx context.Context, sessionID string) ([]byte, error) {
-	snapshot, err := s.Store.Blob(ctx, sessionID, appDataBlob)
+	return s.snapshot(ctx, sessionID, appDataBlob)
+}
+
+func (s appStore) SaveData(ctx context.Context, sessionID string, snapshot []byte) error {
+	return s.saveSnapshot(ctx, s.here, sessionID, appDataBlob, snapshot)
+}
+
+// snapshot is an app's data as it was last saved, or nil.
+func (a *Agent) snapshot(ctx context.Context, sessionID, blob string) ([]byte, error) {
+	snapshot, err := a.Store.Blob(ctx, sessionID, blob)
 	if errors.Is(err, store.ErrNotFound) {
 		return nil, nil
 	}
 	return snapshot, err
 }
 
-func (s appStore) SaveData(ctx context.Context, sessionID string, snapshot []byte) error {
-	return s.Store.PutBlobs(ctx, sessionID, map[string][]byte{appDataBlob: snapshot})
+// saveSnapshot is refused once the session has a home other than the life that ran the app.
+func (a *Agent) saveSnapshot(ctx context.Context, from *life, sessionID, blob string, snapshot []byte) error {
+	_, err := a.Store.Append(ctx, sessionID, store.Write{Blobs: map[string][]byte{blob: snapshot}, Home: from.name})
+	return err
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/eveable/eveable/internal/model"
 	"github.com/eveable/eveable/internal/session"
 	"github.com/eveable/eveable/internal/store"
+	"github.com/eveable/eveable/internal/telemetry"
 )
 
 // ErrUnwritten marks a failure to add to the log. The turn cannot even record that it failed, so it must run again.
@@ -27,6 +28,8 @@ type Journal struct {
 	Input session.Input
 	// Spent is what this turn's model calls have consumed.
 	Spent model.Usage
+	// Span measures the turn, and is the parent of its steps'.
+	Span telemetry.Span
 
 	store     *store.Store
 	sessionID string

@@ -33,7 +33,7 @@ func (r recorder) Call(ctx context.Context, request model.Request) (model.Reply,
 			return model.Reply{}, err
 		}
 	}
-	reply, err := r.live.Call(ctx, request)
+	reply, err := step.span.ModelCall(request.Role, func() (model.Reply, error) { return r.live.Call(ctx, request) })
 	if err != nil {
 		return reply, err
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/eveable/eveable/internal/model"
 	"github.com/eveable/eveable/internal/session"
+	"github.com/eveable/eveable/internal/telemetry"
 )
 
 // Call names a step for those who read the stream.
@@ -30,6 +31,7 @@ type Result[T any] struct {
 type Step struct {
 	journal *Journal
 	key     string
+	span    telemetry.Span
 	// What an interrupted attempt left: replies to use again, and how many actions are already in the log.
 	replies []session.Entry
 	acted   int
@@ -57,7 +59,9 @@ func Run[T any](ctx context.Context, j *Journal, call Call, work func(*Step) (Re
 		}
 	}
 
+	step.span = j.Span.Step(call.Name)
 	result, err := work(step)
+	step.span.End(outcome(ctx, result.Problem, err))
 	if err != nil {
 		return value, err
 	}
@@ -66,6 +70,18 @@ func Run[T any](ctx context.Context, j *Journal, call Call, work func(*Step) (Re
 		end.Kept, end.Output = end.Output, raw(result.Output)
 	}
 	return result.Value, j.append(ctx, step.key, append([]session.Event{end}, result.Facts...)...)
+}
+
+func outcome(ctx context.Context, problem string, err error) string {
+	switch {
+	case err != nil && ctx.Err() != nil:
+		return telemetry.Interrupted
+	case err != nil:
+		return telemetry.Failed
+	case problem != "":
+		return telemetry.Problem
+	}
+	return telemetry.OK
 }
 
 func raw(value any) json.RawMessage { return json.RawMessage(model.JSON(value)) }

@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/gorilla/mux"
+	"go.opentelemetry.io/otel/trace"
 
 	"github.com/eveable/eveable/agent"
 	"github.com/eveable/eveable/channels/api"
@@ -40,6 +41,8 @@ type Options struct {
 	Logger *slog.Logger
 	// Provider, if set, is used in place of the one that the settings select.
 	Provider sandbox.Provider
+	// Traces is as in agent.Options.
+	Traces trace.TracerProvider
 	// Paused is as in agent.Options.
 	Paused bool
 	// ModelBackoff is as in agent.Options.
@@ -57,6 +60,7 @@ type Server struct {
 	Agent  *agent.Agent
 	Router *mux.Router
 
+	http     *http.Server
 	previews *preview.Channel
 	settings *settings.Settings
 	// undo holds what Close does, in the order it was set up.
@@ -78,11 +82,18 @@ func (s *Server) start(ctx context.Context, options Options) error {
 	if err != nil {
 		return err
 	}
+	if fixed.DatabaseURL != "" && len(options.Values["EVEABLE_SECRET_KEY"]) < minSharedKeyLength {
+		return errNoSharedKey
+	}
 	lock, err := datadir.Lock(fixed.DataDir)
 	if err != nil {
 		return err
 	}
 	s.onClose(lock.Release)
+	nodeID, err := lock.NodeID()
+	if err != nil {
+		return err
+	}
 	listener, origin, err := listen(fixed)
 	if err != nil {
 		return err
@@ -90,7 +101,7 @@ func (s *Server) start(ctx context.Context, options Options) error {
 	s.onClose(func() error { _ = listener.Close(); return nil }) // the HTTP server may have closed it
 	s.URL, s.Addr = origin.String(), listener.Addr().String()
 	s.previews = &preview.Channel{Service: origin, Domain: fixed.PreviewDomain, Ports: fixed.PreviewPorts, HostingDomain: fixed.HostingDomain}
-	if err := s.startAgent(ctx, options, fixed); err != nil {
+	if err := s.startAgent(ctx, options, fixed, nodeID); err != nil {
 		return err
 	}
 	s.onClose(s.previews.Close)
@@ -99,7 +110,7 @@ func (s *Server) start(ctx context.Context, options Options) error {
 	}
 
 	s.Router = s.routes()
-	s.serve(listener, s.previews.Intercept(localOnly(listener.Addr(), s.Router)), options.Logger)
+	s.serve(listener, s.previews.Intercept(s.withReadiness(localOnly(listener.Addr(), s.Router))), options.Logger)
 	return lock.Announce("http://" + s.Addr)
 }
 
@@ -122,8 +133,8 @@ func listen(fixed config.Config) (net.Listener, *url.URL, error) {
 	return listener, origin, err
 }
 
-func (s *Server) startAgent(ctx context.Context, options Options, fixed config.Config) error {
-	database, err := store.Open(ctx, fixed.DataDir)
+func (s *Server) startAgent(ctx context.Context, options Options, fixed config.Config, nodeID string) error {
+	database, err := store.OpenConfigured(ctx, fixed.DatabaseURL, fixed.DataDir)
 	if err != nil {
 		return err
 	}
@@ -135,6 +146,7 @@ func (s *Server) startAgent(ctx context.Context, options Options, fixed config.C
 	if s.settings, err = settings.Open(ctx, options.Values, database, secrets); err != nil {
 		return err
 	}
+	s.followSettings(options.Logger)
 	if options.Provider == nil {
 		if options.Provider, err = backend.Open(ctx, SandboxOptions(fixed)); err != nil {
 			return err
@@ -148,6 +160,7 @@ func (s *Server) startAgent(ctx context.Context, options Options, fixed config.C
 	s.Agent, err = agent.Start(agent.Options{
 		Store: database, Vault: secrets, Provider: options.Provider, Links: s, Logger: options.Logger,
 		Config: s.settings.Config, ModelBackoff: options.ModelBackoff, Paused: options.Paused, Dial: options.Dial,
+		NodeID: nodeID, Traces: options.Traces,
 	})
 	if err == nil {
 		s.undo = append(s.undo, s.Agent.Stop)
@@ -167,6 +180,7 @@ func (s *Server) routes() *mux.Router {
 	router := mux.NewRouter()
 	router.NotFoundHandler = refuse(http.StatusNotFound, "there is no such route")
 	router.MethodNotAllowedHandler = refuse(http.StatusMethodNotAllowed, "this route does not take that method")
+	router.Handle(metricsPath, s.metrics()).Methods(http.MethodGet)
 	eve.Register(router, s.Agent)
 	api.Register(router, s.Agent, api.SettingsRoutes(s.settings)...)
 	studio.Register(router, s.Agent, s.settings)
@@ -189,6 +203,7 @@ func refuse(status int, reason string) web.Handler {
 
 func (s *Server) serve(listener net.Listener, handler http.Handler, logger *slog.Logger) {
 	server := &http.Server{Handler: handler, ReadHeaderTimeout: headerTimeout, ErrorLog: slog.NewLogLogger(logger.Handler(), slog.LevelDebug)}
+	s.http = server
 	go func() { _ = server.Serve(listener) }() // ends at Close
 	// Not Shutdown, which would wait for streams that never end. Their readers reconnect with startIndex.
 	s.onClose(server.Close)

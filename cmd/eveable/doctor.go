@@ -64,7 +64,7 @@ func writable(name, setting, dir string) sandbox.Diagnosis {
 
 // withSaved adds the settings that were saved in the studio.
 func withSaved(ctx context.Context, values config.Values, dataDir string) (config.Config, error) {
-	database, err := store.Open(ctx, dataDir)
+	database, err := store.OpenConfigured(ctx, values["EVEABLE_DATABASE_URL"], dataDir)
 	if err != nil {
 		return config.Config{}, err
 	}

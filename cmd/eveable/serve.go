@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"fmt"
+	"io"
 	"log/slog"
 	"os"
 	"os/signal"
@@ -12,9 +13,14 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/eveable/eveable/channels/server"
+	"github.com/eveable/eveable/internal/config"
+	"github.com/eveable/eveable/internal/telemetry/traces"
 )
 
-const shutdownTimeout = 30 * time.Second
+const (
+	shutdownTimeout = 30 * time.Second
+	lastTraces      = 5 * time.Second
+)
 
 func serveCommand() *cobra.Command {
 	return &cobra.Command{
@@ -24,13 +30,24 @@ func serveCommand() *cobra.Command {
 		RunE: func(command *cobra.Command, _ []string) error {
 			ctx, stop := signal.NotifyContext(command.Context(), os.Interrupt, syscall.SIGTERM)
 			defer stop()
+			signals := make(chan os.Signal, 2)
+			signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
+			defer signal.Stop(signals)
 			values, err := readValues()
 			if err != nil {
 				return err
 			}
-			logger := slog.New(slog.NewTextHandler(command.ErrOrStderr(), nil))
+			fixed, err := config.Parse(values)
+			if err != nil {
+				return err
+			}
+			logger := newLogger(command.ErrOrStderr(), fixed)
 			slog.SetDefault(logger)
-			service, err := server.Start(ctx, server.Options{Values: values, Logger: logger})
+			tracer, stopTraces, err := traces.Start(ctx, values, command.Root().Version)
+			if err != nil {
+				return err
+			}
+			service, err := server.Start(ctx, server.Options{Values: values, Logger: logger, Traces: tracer})
 			if err != nil {
 				return err
 			}
@@ -39,12 +56,43 @@ func serveCommand() *cobra.Command {
 				service.URL, settings.Model, service.Agent.Provider.Name(), settings.DataDir)
 			service.Agent.PrepareSandbox()
 
-			<-ctx.Done()
-			stop() // a second signal ends the process at once
+			// Ctrl-C stops at once. Either way, a turn that is cut short goes on at the next start.
+			if <-signals == syscall.SIGTERM {
+				logger.Info("draining", "seconds", fixed.Drain.Seconds())
+				drain(service, fixed.Drain, signals)
+			}
 			logger.Info("stopping")
 			closing, cancel := context.WithTimeout(context.WithoutCancel(ctx), shutdownTimeout)
 			defer cancel()
-			return service.Close(closing)
+			err = service.Close(closing)
+			sending, cancel := context.WithTimeout(context.WithoutCancel(ctx), lastTraces)
+			defer cancel()
+			if err := stopTraces(sending); err != nil {
+				logger.Warn("the last traces were not sent", "error", err)
+			}
+			return err
 		},
 	}
+}
+
+// drain ends early at another signal.
+func drain(service *server.Server, limit time.Duration, signals <-chan os.Signal) {
+	ctx, cancel := context.WithTimeout(context.Background(), limit)
+	defer cancel()
+	go func() {
+		select {
+		case <-signals:
+			cancel()
+		case <-ctx.Done():
+		}
+	}()
+	service.Drain(ctx)
+}
+
+func newLogger(out io.Writer, settings config.Config) *slog.Logger {
+	options := &slog.HandlerOptions{Level: settings.LogLevel}
+	if settings.LogJSON {
+		return slog.New(slog.NewJSONHandler(out, options))
+	}
+	return slog.New(slog.NewTextHandler(out, options))
 }

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"log/slog"
 	"net"
 	"net/url"
 	"os"
@@ -14,6 +15,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 )
 
 // Defaults.
@@ -38,6 +40,15 @@ type Config struct {
 	DatabaseURL   string
 	Sandbox       string
 	DockerNetwork string
+
+	// NodeAddr is where this node listens for the others, and so must be an address that they can reach.
+	NodeAddr string
+	// Drain is how long running turns get to finish after SIGTERM.
+	Drain    time.Duration
+	LogJSON  bool
+	LogLevel slog.Level
+
+	Team Team
 
 	Model      Model
 	DeepReview bool
@@ -77,6 +88,11 @@ func Parse(values Values) (Config, error) {
 		DatabaseURL:   values["EVEABLE_DATABASE_URL"],
 		Sandbox:       p.choice("EVEABLE_SANDBOX", "auto", "docker", "bubblewrap"),
 		DockerNetwork: values["EVEABLE_DOCKER_NETWORK"],
+		NodeAddr:      p.nodeAddress("EVEABLE_NODE_ADDR"),
+		Drain:         p.seconds("EVEABLE_DRAIN_SECONDS", DefaultDrain),
+		LogJSON:       p.choice("EVEABLE_LOG_FORMAT", "text", "json") == "json",
+		LogLevel:      logLevels[p.choice("EVEABLE_LOG_LEVEL", "info", "debug", "warn", "error")],
+		Team:          p.team(),
 		Model:         p.model(),
 		DeepReview:    p.flag("EVEABLE_DEEP_REVIEW"),
 		TurnTokens:    int(p.number("EVEABLE_TURN_TOKENS", DefaultTurnTokens)),

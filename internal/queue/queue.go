@@ -8,10 +8,14 @@ import (
 	"context"
 	"database/sql"
 	"log/slog"
+	"sync"
 	"time"
 
 	"github.com/dbos-inc/dbos-transact-golang/dbos"
 	_ "github.com/dbos-inc/dbos-transact-golang/dbos/driver/sqlite" // lets DBOS use our SQLite pool
+	"github.com/jackc/pgx/v5/pgxpool"
+
+	"github.com/eveable/eveable/internal/store"
 )
 
 const (
@@ -22,35 +26,62 @@ const (
 	pollInterval       = 50 * time.Millisecond
 	maxRunningTurns    = 64
 	shutdownTimeout    = 10 * time.Second
-	// A job that has crashed the process this often is given up, so that it cannot keep the service down.
-	maxRecoveries = 100
+	maxConnections     = 6
 )
 
 // Work runs a session's next turn. It returns an error only when ctx has ended.
 type Work func(ctx context.Context, sessionID string) error
 
 // Queue is the job queue.
-type Queue struct{ dbos dbos.Context }
+type Queue struct {
+	dbos     dbos.Context
+	database *store.Store
+	nodeID   string
+	logger   *slog.Logger
 
-// New makes the queue. Nothing runs before Start.
-func New(db *sql.DB, nodeID string, logger *slog.Logger, work Work) (*Queue, error) {
-	runner, err := dbos.NewContext(context.Background(), dbos.Config{
-		AppName: "eveable", SQLiteSystemDB: db, ApplicationVersion: applicationVersion, ExecutorID: nodeID,
-		Logger: slog.New(warningsOnly{logger.Handler()}),
-	})
+	running  sync.Map        // the ids of this process's jobs
+	suspects map[string]bool // jobs that the last sweep found marked as ours, and not running
+	sweeper  sync.WaitGroup
+}
+
+// New makes the queue in the store's database. Nothing runs before Start.
+func New(database *store.Store, nodeID string, logger *slog.Logger, work Work) (_ *Queue, err error) {
+	config := dbos.Config{AppName: "eveable", ApplicationVersion: applicationVersion, ExecutorID: nodeID, Logger: slog.New(warningsOnly{logger.Handler()})}
+	if postgres := database.Postgres(); postgres == nil {
+		config.SQLiteSystemDB = database.DB()
+	} else {
+		postgres.MaxConns = maxConnections
+		if config.SystemDBPool, err = pgxpool.NewWithConfig(context.Background(), postgres); err != nil {
+			return nil, err
+		}
+	}
+	runner, err := dbos.NewContext(context.Background(), config)
 	if err != nil {
 		return nil, err
 	}
+	q := &Queue{dbos: runner, database: database, nodeID: nodeID, logger: logger}
 	dbos.RegisterWorkflow(runner, func(ctx dbos.Context, sessionID string) (bool, error) {
+		id, err := dbos.GetWorkflowID(ctx)
+		if err != nil {
+			return false, err
+		}
+		q.running.Store(id, true)
+		defer q.running.Delete(id)
 		return dbos.RunAsStep(ctx, func(ctx context.Context) (bool, error) { return true, work(ctx, sessionID) }, dbos.WithStepName(workflowName))
-	}, dbos.WithWorkflowName(workflowName), dbos.WithMaxRecoveryAttempts(maxRecoveries))
+	}, dbos.WithWorkflowName(workflowName))
 	_, err = dbos.RegisterQueue(runner, queueName,
 		dbos.WithPartitionConcurrency(1), dbos.WithWorkerConcurrency(maxRunningTurns), dbos.WithQueueBasePollingInterval(pollInterval))
-	return &Queue{runner}, err
+	return q, err
 }
 
 // Start resumes this node's unfinished jobs and begins to take new ones.
-func (q *Queue) Start() error { return dbos.Launch(q.dbos) }
+func (q *Queue) Start() error {
+	if err := dbos.Launch(q.dbos); err != nil {
+		return err
+	}
+	q.sweeper.Go(q.sweep)
+	return nil
+}
 
 // Enqueue adds a job for a session, if tx commits.
 func (q *Queue) Enqueue(tx *sql.Tx, sessionID string) error {
@@ -59,8 +90,11 @@ func (q *Queue) Enqueue(tx *sql.Tx, sessionID string) error {
 	return err
 }
 
-// Stop interrupts the running jobs, which the next Start resumes. It closes the database pool too.
-func (q *Queue) Stop() error { return dbos.Shutdown(q.dbos, shutdownTimeout) }
+// Stop interrupts the running jobs, which the next Start resumes. On SQLite it closes the store's pool too.
+func (q *Queue) Stop() error {
+	defer q.sweeper.Wait()
+	return dbos.Shutdown(q.dbos, shutdownTimeout)
+}
 
 // warningsOnly keeps DBOS's routine notices out of our log.
 type warningsOnly struct{ slog.Handler }

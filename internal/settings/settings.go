@@ -8,6 +8,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"log/slog"
 	"net/url"
 	"sync"
 
@@ -24,6 +25,8 @@ type Settings struct {
 	database *store.Store
 	secrets  *vault.Vault
 
+	changing sync.Mutex // held from reading the database until the result is held
+
 	mu      sync.RWMutex
 	stored  saved
 	current config.Config
@@ -36,15 +39,47 @@ func Open(ctx context.Context, values config.Values, database *store.Store, secr
 		return nil, err
 	}
 	s := &Settings{env: environment{values, parsed}, database: database, secrets: secrets}
-	sealed, err := database.Setting(ctx, storedName)
-	if err == nil {
-		err = secrets.Open(storedName, sealed, &s.stored)
-	}
+	return s, s.reread(ctx)
+}
+
+func (s *Settings) reread(ctx context.Context) error {
+	s.changing.Lock()
+	defer s.changing.Unlock()
+	sealed, err := s.database.Setting(ctx, storedName)
 	if err != nil && !errors.Is(err, store.ErrNotFound) {
-		return nil, err
+		return err
 	}
-	s.current, err = s.env.over(s.stored)
-	return s, err
+	stored, err := s.unseal(sealed)
+	if err != nil {
+		return err
+	}
+	return s.hold(stored)
+}
+
+func (s *Settings) unseal(sealed []byte) (stored saved, err error) {
+	if sealed != nil {
+		err = s.secrets.Open(storedName, sealed, &stored)
+	}
+	return stored, err
+}
+
+func (s *Settings) hold(stored saved) error {
+	layered, err := s.env.over(stored)
+	if err == nil {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		s.stored, s.current = stored, layered
+	}
+	return err
+}
+
+// Follow takes on what is saved at other nodes, until ctx ends.
+func (s *Settings) Follow(ctx context.Context, logger *slog.Logger) {
+	s.database.FollowSetting(ctx, storedName, func(ctx context.Context) {
+		if err := s.reread(ctx); err != nil && ctx.Err() == nil {
+			logger.Error("the saved settings cannot be read, so this node keeps the ones it has", "error", err)
+		}
+	})
 }
 
 // Config is the environment over the saved settings.
@@ -67,24 +102,27 @@ func (s *Settings) Try(service string, change Change) (config.Config, error) {
 
 // Save stores a change, which holds from the next turn on. A bad change is an *InvalidError.
 func (s *Settings) Save(ctx context.Context, service string, change Change) error {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	next, err := s.env.with(s.stored, service, change)
+	s.changing.Lock()
+	defer s.changing.Unlock()
+	var next saved
+	// The change is made to what is stored, which another node may have changed a moment ago.
+	err := s.database.ChangeSetting(ctx, storedName, func(sealed []byte) ([]byte, error) {
+		stored, err := s.unseal(sealed)
+		if err == nil {
+			next, err = s.env.with(stored, service, change)
+		}
+		if err == nil {
+			_, err = s.env.over(next)
+		}
+		if err != nil {
+			return nil, err
+		}
+		return s.secrets.Seal(storedName, next)
+	})
 	if err != nil {
 		return err
 	}
-	layered, err := s.env.over(next)
-	if err != nil {
-		return err
-	}
-	sealed, err := s.secrets.Seal(storedName, next)
-	if err == nil {
-		err = s.database.PutSetting(ctx, storedName, sealed)
-	}
-	if err == nil {
-		s.stored, s.current = next, layered
-	}
-	return err
+	return s.hold(next)
 }
 
 // Source is where a value comes from. It is empty for one that is unset or a default.

@@ -1,6 +1,11 @@
 package store
 
-import "context"
+import (
+	"context"
+	"database/sql"
+
+	"github.com/eveable/eveable/internal/session"
+)
 
 // HostedApp is a session's place among the apps that Eveable hosts. It outlasts a stop, so that the name stays the same.
 type HostedApp struct {
@@ -21,9 +26,12 @@ func scanHosted(row scanner) (app HostedApp, err error) {
 
 // PutHostedApp stores an app's place. It never changes the name of one that exists.
 func (s *Store) PutHostedApp(ctx context.Context, app HostedApp) error {
-	_, err := s.db.ExecContext(ctx, `INSERT INTO hosted_apps (session_id, name, commit_id, running) VALUES ($1, $2, $3, $4)
-		ON CONFLICT (session_id) DO UPDATE SET commit_id = excluded.commit_id, running = excluded.running`,
-		app.SessionID, app.Name, app.Commit, app.Running)
+	_, err := s.Append(ctx, app.SessionID, Write{Also: func(tx *sql.Tx, _ session.Summary) error {
+		_, err := tx.ExecContext(ctx, `INSERT INTO hosted_apps (session_id, name, commit_id, running) VALUES ($1, $2, $3, $4)
+			ON CONFLICT (session_id) DO UPDATE SET commit_id = excluded.commit_id, running = excluded.running`,
+			app.SessionID, app.Name, app.Commit, app.Running)
+		return err
+	}})
 	return err
 }
 

@@ -1,11 +1,13 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/eveable/eveable/internal/session"
@@ -24,41 +26,66 @@ type Write struct {
 	Blobs  map[string][]byte
 	// Attempt, from Claim, makes the write fail with ErrSuperseded once there is a later claim. Zero skips the check.
 	Attempt int64
+	// Home makes the write fail with ErrSuperseded unless the session's home is this life of a node. Empty skips the check.
+	Home string
 	// Also runs in the same transaction, with the summary as it was before the write.
 	Also func(tx *sql.Tx, before session.Summary) error
 }
 
-// Claim makes the caller the one attempt that may write a session's turn.
-func (s *Store) Claim(ctx context.Context, id string) (attempt int64, err error) {
-	err = s.db.QueryRowContext(ctx, `UPDATE sessions SET attempt = attempt + 1 WHERE id = $1 RETURNING attempt`, id).Scan(&attempt)
-	return attempt, orNotFound(err)
-}
-
 // Append adds to a session's log, and returns the new entries.
 func (s *Store) Append(ctx context.Context, id string, write Write) (entries []session.Entry, err error) {
-	err = s.transact(ctx, func(tx *sql.Tx) error {
-		entries, err = appendIn(ctx, tx, id, write)
-		return err
-	})
-	if err == nil {
-		s.watchers.wake(id)
+	if turn, ok := ctx.Value(turnKey{}).(Attempt); ok && turn.SessionID == id {
+		write.Attempt = cmp.Or(write.Attempt, turn.Number)
 	}
-	return entries, err
+	err = s.transact(ctx, func(tx *sql.Tx) error {
+		// A commit whose answer was lost may have happened, and its lines must not repeat.
+		if len(entries) > 0 {
+			if landed, err := isStored(ctx, tx, id, entries[0]); landed || err != nil {
+				return err
+			}
+		}
+		added, err := appendIn(ctx, tx, id, write)
+		if err != nil {
+			return err
+		}
+		entries = added
+		if len(added) == 0 {
+			return nil
+		}
+		return s.announce(ctx, tx, id)
+	})
+	if err != nil {
+		return nil, err
+	}
+	s.watchers.wake(id)
+	return entries, nil
+}
+
+func isStored(ctx context.Context, tx *sql.Tx, id string, entry session.Entry) (stored bool, err error) {
+	// Taking the session's row waits for that commit, if it is still under way.
+	if _, err := tx.ExecContext(ctx, `UPDATE sessions SET next_seq = next_seq WHERE id = $1`, id); err != nil {
+		return false, err
+	}
+	err = tx.QueryRowContext(ctx, `SELECT EXISTS (SELECT 1 FROM events WHERE session_id = $1 AND seq = $2 AND at = $3 AND step_key = $4 AND type = $5)`,
+		id, entry.Seq, entry.At.UnixMilli(), entry.Key, session.Type(entry.Event)).Scan(&stored)
+	return stored, err
 }
 
 func appendIn(ctx context.Context, tx *sql.Tx, id string, write Write) ([]session.Entry, error) {
 	now := time.Now().UTC().Truncate(time.Millisecond)
 	var end int
 	var attempt int64
+	var home string
 	var stored []byte
 	// The update locks the session's row, which orders concurrent writers.
 	err := tx.QueryRowContext(ctx,
-		`UPDATE sessions SET next_seq = next_seq + $2, updated_at = $3 WHERE id = $1 RETURNING next_seq, attempt, summary`,
-		id, len(write.Events), now.UnixMilli()).Scan(&end, &attempt, &stored)
+		`UPDATE sessions SET next_seq = next_seq + $2, updated_at = $3, stalls = CASE WHEN $4 THEN 0 ELSE stalls END
+		WHERE id = $1 RETURNING next_seq, attempt, home, summary`,
+		id, len(write.Events), now.UnixMilli(), write.advancesTurn()).Scan(&end, &attempt, &home, &stored)
 	if err != nil {
 		return nil, orNotFound(err)
 	}
-	if write.Attempt != 0 && write.Attempt != attempt {
+	if write.Attempt != 0 && write.Attempt != attempt || write.Home != "" && write.Home != home {
 		return nil, ErrSuperseded
 	}
 	var before session.Summary
@@ -83,6 +110,9 @@ func appendIn(ctx context.Context, tx *sql.Tx, id string, write Write) ([]sessio
 		if err := insertEntry(ctx, tx, id, entries[i]); err != nil {
 			return nil, err
 		}
+		if err := charge(ctx, tx, id, entries[i]); err != nil {
+			return nil, err
+		}
 		summary.Apply(entries[i])
 	}
 	if summary != before {
@@ -103,7 +133,7 @@ func insertEntry(ctx context.Context, tx *sql.Tx, id string, entry session.Entry
 		return err
 	}
 	_, err = tx.ExecContext(ctx, `INSERT INTO events (session_id, seq, at, step_key, type, data) VALUES ($1, $2, $3, $4, $5, $6)`,
-		id, entry.Seq, entry.At.UnixMilli(), entry.Key, name, string(data))
+		id, entry.Seq, entry.At.UnixMilli(), entry.Key, name, strings.ToValidUTF8(string(data), "\uFFFD")) // Postgres takes nothing else
 	return err
 }
 
@@ -151,8 +181,9 @@ func (s *Store) State(ctx context.Context, id string) (*session.State, error) {
 // Follow hands each the entries from a place on, in batches, and then new ones as they come.
 // If quiet is set, each gets an empty batch after that long without news.
 // It ends with each's error, ctx's, or ErrNotFound when the session is deleted.
-// A slow follower only falls behind: it reads from the database, and holds up no writer.
+// A slow follower only falls behind: it reads from the database, and holds up no writer. It waits out an outage.
 func (s *Store) Follow(ctx context.Context, id string, from int, quiet time.Duration, each func([]session.Entry) error) error {
+	ctx = Patient(ctx)
 	news, stop := s.watchers.watch(id)
 	defer stop()
 	for {

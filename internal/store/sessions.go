@@ -82,7 +82,12 @@ func (s *Store) Sessions(ctx context.Context, owner string) ([]Session, error) {
 
 // Delete removes a session with all that it stored. Its followers end with ErrNotFound.
 func (s *Store) Delete(ctx context.Context, id string) error {
-	err := s.db.QueryRowContext(ctx, `DELETE FROM sessions WHERE id = $1 RETURNING id`, id).Scan(&id)
+	err := s.transact(ctx, func(tx *sql.Tx) error {
+		if err := tx.QueryRowContext(ctx, `DELETE FROM sessions WHERE id = $1 RETURNING id`, id).Scan(&id); err != nil {
+			return err
+		}
+		return s.announce(ctx, tx, id)
+	})
 	s.watchers.wake(id)
 	return orNotFound(err)
 }

@@ -29,13 +29,26 @@ var migrations embed.FS
 
 // Store is the database. It is safe for concurrent use.
 type Store struct {
-	db       *sql.DB
+	db       *database
 	watchers watchers
+	// shared is nil on SQLite.
+	shared *shared
+}
+
+// OpenConfigured opens Postgres if there is a URL, and otherwise the database in the data folder.
+func OpenConfigured(ctx context.Context, databaseURL, dataDir string) (*Store, error) {
+	if databaseURL != "" {
+		return OpenPostgres(ctx, databaseURL)
+	}
+	return Open(ctx, dataDir)
 }
 
 // Open opens the database in the data folder, making or migrating it as needed.
 func Open(ctx context.Context, dataDir string) (*Store, error) {
-	path := filepath.Join(dataDir, DatabaseFile)
+	return openFile(ctx, filepath.Join(dataDir, DatabaseFile))
+}
+
+func openFile(ctx context.Context, path string) (*Store, error) {
 	if err := createPrivate(path); err != nil {
 		return nil, err
 	}
@@ -50,10 +63,10 @@ func Open(ctx context.Context, dataDir string) (*Store, error) {
 	}
 	db.SetMaxOpenConns(maxConnections)
 	db.SetMaxIdleConns(maxConnections)
-	if err := migrate(ctx, db); err != nil {
+	if err := migrate(ctx, goose.DialectSQLite3, db); err != nil {
 		return nil, errors.Join(fmt.Errorf("opening %s: %w", path, err), db.Close())
 	}
-	return &Store{db: db}, nil
+	return &Store{db: &database{DB: db, writer: make(chan struct{}, 1)}}, nil
 }
 
 // createPrivate makes the file before SQLite does, which would let other users read it.
@@ -71,12 +84,12 @@ func createPrivate(path string) error {
 	return file.Close()
 }
 
-func migrate(ctx context.Context, db *sql.DB) error {
+func migrate(ctx context.Context, dialect goose.Dialect, db *sql.DB) error {
 	files, err := fs.Sub(migrations, "migrations")
 	if err != nil {
 		return err
 	}
-	provider, err := goose.NewProvider(goose.DialectSQLite3, db, files)
+	provider, err := goose.NewProvider(dialect, db, files)
 	if err != nil {
 		return err
 	}
@@ -91,46 +104,22 @@ func migrate(ctx context.Context, db *sql.DB) error {
 }
 
 // DB is the connection pool, which the job queue shares so that it can join our transactions.
-func (s *Store) DB() *sql.DB { return s.db }
+func (s *Store) DB() *sql.DB { return s.db.DB }
 
 // Close closes the database.
-func (s *Store) Close() error { return s.db.Close() }
-
-func (s *Store) transact(ctx context.Context, work func(*sql.Tx) error) error {
-	tx, err := s.db.BeginTx(ctx, nil)
-	if err != nil {
-		return err
+func (s *Store) Close() error {
+	if s.shared != nil {
+		s.shared.stop()
 	}
-	defer func() { _ = tx.Rollback() }() // does nothing after Commit
-	if err := work(tx); err != nil {
-		return err
-	}
-	return tx.Commit()
+	return s.db.Close()
 }
 
-// collect runs a query and scans each row.
-func collect[T any](ctx context.Context, db *sql.DB, scan func(scanner) (T, error), query string, args ...any) ([]T, error) {
-	rows, err := db.QueryContext(ctx, query, args...)
-	if err != nil {
-		return nil, err
+// Ready reports why the store cannot take work now, if it cannot.
+func (s *Store) Ready(ctx context.Context) error {
+	if s.db.full.Load() {
+		// Nothing else may write while the node is reported as not ready, and only a write can tell.
+		_, err := s.db.ExecContext(ctx, `UPDATE nodes SET seen_at = seen_at + 1`)
+		return err
 	}
-	defer func() { _ = rows.Close() }()
-	var all []T
-	for rows.Next() {
-		value, err := scan(rows)
-		if err != nil {
-			return nil, err
-		}
-		all = append(all, value)
-	}
-	return all, rows.Err()
-}
-
-type scanner interface{ Scan(into ...any) error }
-
-func orNotFound(err error) error {
-	if errors.Is(err, sql.ErrNoRows) {
-		return ErrNotFound
-	}
-	return err
+	return s.db.QueryRowContext(ctx, `SELECT COUNT(*) FROM nodes`).Scan(new(int))
 }

@@ -17,12 +17,31 @@ import (
 	"github.com/eveable/eveable/internal/store/storetest"
 )
 
+func TestOnBothDatabases(t *testing.T) {
+	t.Parallel()
+	storetest.Each(t, func(t *testing.T, database *store.Store) {
+		for name, test := range map[string]func(*testing.T, *store.Store){
+			"concurrent writers leave no gap and a follower misses nothing": concurrentWritersLeaveNoGapAndAFollowerMissesNothing,
+			"an earlier attempt cannot write":                               anEarlierAttemptCannotWrite,
+			"a write is all or nothing":                                     aWriteIsAllOrNothing,
+			"delete ends followers and removes blobs":                       deleteEndsFollowersAndRemovesBlobs,
+			"a name that no row can hold is not found":                      aNameThatNoRowCanHoldIsNotFound,
+			"changes to one value are never lost":                           changesToOneValueAreNeverLost,
+			"a session moves only from a dead home which then cannot write": aSessionMovesOnlyFromADeadHomeWhichThenCannotWrite,
+			"only progress clears stalls":                                   onlyProgressClearsStalls,
+		} {
+			t.Run(name, func(t *testing.T) { test(t, database) })
+			_, err := database.DB().Exec(`DELETE FROM sessions`)
+			require.NoError(t, err)
+		}
+	})
+}
+
 func say(text string) store.Write {
 	return store.Write{Events: []session.Event{session.Said{Text: text}}}
 }
 
-func TestConcurrentWritersLeaveNoGapAndAFollowerMissesNothing(t *testing.T) {
-	database := storetest.Open(t)
+func concurrentWritersLeaveNoGapAndAFollowerMissesNothing(t *testing.T, database *store.Store) {
 	id := storetest.Session(t, database, "hello").ID
 	const writers, each = 5, 50
 	var group sync.WaitGroup
@@ -51,25 +70,24 @@ func TestConcurrentWritersLeaveNoGapAndAFollowerMissesNothing(t *testing.T) {
 	assert.Len(t, texts, writers*each)
 }
 
-func TestAnEarlierAttemptCannotWrite(t *testing.T) {
-	database := storetest.Open(t)
+func anEarlierAttemptCannotWrite(t *testing.T, database *store.Store) {
 	id := storetest.Session(t, database, "hello").ID
-	stale := say("late")
-	var err error
-	stale.Attempt, err = database.Claim(t.Context(), id)
+	stale, err := database.Claim(t.Context(), id, "")
 	require.NoError(t, err)
-	_, err = database.Claim(t.Context(), id)
+	_, err = database.Claim(t.Context(), id, "")
 	require.NoError(t, err)
 
-	_, err = database.Append(t.Context(), id, stale)
+	late := stale.Context(t.Context())
+	require.ErrorIs(t, database.PutBlobs(late, id, map[string][]byte{"b": {1}}), store.ErrSuperseded)
+	require.ErrorIs(t, database.PutHostedApp(late, store.HostedApp{SessionID: id, Name: "a-b"}), store.ErrSuperseded)
+	_, err = database.Append(late, id, say("late"))
 	require.ErrorIs(t, err, store.ErrSuperseded)
 	entries, err := database.Append(t.Context(), id, say("next"))
 	require.NoError(t, err)
 	assert.Equal(t, 1, entries[0].Seq)
 }
 
-func TestAWriteIsAllOrNothing(t *testing.T) {
-	database := storetest.Open(t)
+func aWriteIsAllOrNothing(t *testing.T, database *store.Store) {
 	id := storetest.Session(t, database, "hello").ID
 	refused := say("no")
 	refused.Also = func(*sql.Tx, session.Summary) error { return errors.New("refused") }
@@ -85,8 +103,7 @@ func TestAWriteIsAllOrNothing(t *testing.T) {
 	assert.ErrorIs(t, err, store.ErrNotFound)
 }
 
-func TestDeleteEndsFollowersAndRemovesBlobs(t *testing.T) {
-	database := storetest.Open(t)
+func deleteEndsFollowersAndRemovesBlobs(t *testing.T, database *store.Store) {
 	id := storetest.Session(t, database, "hello").ID
 	kept := storetest.Session(t, database, "kept")
 	require.NoError(t, database.PutBlobs(t.Context(), id, map[string][]byte{"b": []byte("123")}))
@@ -107,4 +124,80 @@ func TestDeleteEndsFollowersAndRemovesBlobs(t *testing.T) {
 	require.NoError(t, err)
 	require.Len(t, sessions, 1)
 	assert.Equal(t, []string{kept.ID, "kept"}, []string{sessions[0].ID, sessions[0].Title})
+}
+
+func aNameThatNoRowCanHoldIsNotFound(t *testing.T, database *store.Store) {
+	ctx, known := t.Context(), storetest.Session(t, database, "hello").ID
+	for _, name := range []string{known + "\x00", "\x00", "\xff"} {
+		for _, err := range []error{
+			second(database.Session(ctx, name)), second(database.SessionByPreview(ctx, name)), second(database.Log(ctx, name)),
+			second(database.Blob(ctx, known, name)), second(database.RunningApp(ctx, name)), second(database.Append(ctx, name, say("hi"))),
+			database.Delete(ctx, name),
+		} {
+			assert.ErrorIs(t, err, store.ErrNotFound, "%q", name)
+		}
+	}
+}
+
+func second[T any](_ T, err error) error { return err }
+
+func changesToOneValueAreNeverLost(t *testing.T, database *store.Store) {
+	ctx, id := t.Context(), storetest.Session(t, database, "hello").ID
+	const changes = 20
+	grow := func(old []byte) ([]byte, error) { return append(old, 'x'), nil }
+	var group sync.WaitGroup
+	for range changes {
+		group.Go(func() { assert.NoError(t, database.ChangeBlob(ctx, id, "b", grow)) })
+		group.Go(func() { assert.NoError(t, database.ChangeSetting(ctx, "s", grow)) })
+	}
+	group.Wait()
+	blob, err := database.Blob(ctx, id, "b")
+	require.NoError(t, err)
+	setting, err := database.Setting(ctx, "s")
+	require.NoError(t, err)
+	assert.Equal(t, []int{changes, changes}, []int{len(blob), len(setting)})
+}
+
+func aSessionMovesOnlyFromADeadHomeWhichThenCannotWrite(t *testing.T, database *store.Store) {
+	ctx, id := t.Context(), storetest.Session(t, database, "hello").ID
+	require.NoError(t, database.Join(ctx, store.Node{ID: "a", Life: "first"}, time.Minute))
+	_, err := database.Adopt(ctx, id, "first")
+	require.NoError(t, err)
+	home, err := database.Adopt(ctx, id, "second")
+	require.NoError(t, err)
+	assert.Equal(t, "first", home.Life)
+	require.ErrorIs(t, second(database.Claim(ctx, id, "second")), store.ErrSuperseded)
+	turn, err := database.Claim(ctx, id, "first")
+	require.NoError(t, err)
+	require.NoError(t, database.Bury(ctx, time.Minute))
+	require.NoError(t, database.Beat(ctx, "first"))
+
+	require.NoError(t, database.Bury(ctx, -time.Second))
+	require.ErrorIs(t, database.Beat(ctx, "first"), store.ErrNotFound)
+	require.ErrorIs(t, second(database.Adopt(ctx, id, "first")), store.ErrSuperseded)
+	require.NoError(t, database.Join(ctx, store.Node{ID: "b", Life: "second"}, time.Minute))
+	home, err = database.Adopt(ctx, id, "second")
+	require.NoError(t, err)
+	assert.Equal(t, "b", home.ID)
+	assert.ErrorIs(t, second(database.Append(turn.Context(ctx), id, say("late"))), store.ErrSuperseded)
+	assert.ErrorIs(t, second(database.Append(ctx, id, store.Write{Blobs: map[string][]byte{"data": {1}}, Home: "first"})), store.ErrSuperseded)
+	assert.NoError(t, second(database.Append(ctx, id, store.Write{Blobs: map[string][]byte{"data": {2}}, Home: "second"})))
+}
+
+func onlyProgressClearsStalls(t *testing.T, database *store.Store) {
+	id := storetest.Session(t, database, `"working": "unstarted":`).ID
+	var stalls []int
+	for _, event := range []session.Event{session.TurnStarted{}, session.StepProgressed{}, session.TextAdded{}, session.ModelReplied{}, session.TurnEnded{}} {
+		busy, err := database.BusySessions(t.Context())
+		require.NoError(t, err)
+		require.Len(t, busy, 1)
+		attempt, err := database.Claim(t.Context(), id, "")
+		require.NoError(t, err)
+		require.NoError(t, second(database.Append(attempt.Context(t.Context()), id, store.Write{Events: []session.Event{event}})))
+		stalls = append(stalls, attempt.Stalls)
+	}
+	assert.Equal(t, []int{0, 0, 1, 2, 0}, stalls)
+	busy, err := database.BusySessions(t.Context())
+	require.NoError(t, err)
+	assert.Empty(t, busy)
 }

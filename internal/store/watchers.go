@@ -1,6 +1,11 @@
 package store
 
-import "sync"
+import (
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+)
 
 // watchers wakes the followers of a session when its log grows.
 type watchers struct {
@@ -38,4 +43,26 @@ func (w *watchers) wake(id string) {
 		default: // already woken
 		}
 	}
+}
+
+// wakeAll is for when news may have been missed.
+func (w *watchers) wakeAll() {
+	w.mu.Lock()
+	ids := slices.Collect(maps.Keys(w.bySession))
+	w.mu.Unlock()
+	for _, id := range ids {
+		w.wake(id)
+	}
+}
+
+// Followers counts the calls of Follow that are under way.
+func (s *Store) Followers() (count int) {
+	s.watchers.mu.Lock()
+	defer s.watchers.mu.Unlock()
+	for topic, signals := range s.watchers.bySession {
+		if !strings.HasPrefix(topic, settingTopic("")) {
+			count += len(signals)
+		}
+	}
+	return count
 }

@@ -4,6 +4,7 @@ package vault
 import (
 	"crypto/aes"
 	"crypto/cipher"
+	"crypto/hmac"
 	"crypto/rand"
 	"crypto/sha256"
 	"encoding/json"
@@ -12,6 +13,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/eveable/eveable/internal/datadir"
 )
 
 // KeyFile is the key's name in the data folder.
@@ -21,7 +24,10 @@ const KeyFile = "secret.key"
 var ErrWrongKey = errors.New("saved secrets cannot be read with this key: restore " + KeyFile + " in the data folder, or set the EVEABLE_SECRET_KEY that they were saved with")
 
 // Vault seals and opens values with AES-256-GCM.
-type Vault struct{ aead cipher.AEAD }
+type Vault struct {
+	aead cipher.AEAD
+	key  string
+}
 
 // New uses key, or if that is empty the data folder's key file, which it makes on first use.
 func New(key, dataDir string) (*Vault, error) {
@@ -37,7 +43,7 @@ func New(key, dataDir string) (*Vault, error) {
 		return nil, err
 	}
 	aead, err := cipher.NewGCMWithRandomNonce(block)
-	return &Vault{aead}, err
+	return &Vault{aead, key}, err
 }
 
 func keyFromFile(path string) (string, error) {
@@ -49,12 +55,17 @@ func keyFromFile(path string) (string, error) {
 		return key, nil
 	}
 	key := rand.Text() + rand.Text()
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_SYNC, 0o600)
-	if err != nil {
-		return "", err
-	}
-	_, err = file.WriteString(key + "\n")
-	return key, errors.Join(err, file.Close())
+	return key, datadir.WriteFile(path, key+"\n")
+}
+
+// Key is the key itself, for a backup.
+func (v *Vault) Key() string { return v.key }
+
+// Derive gives 32 secret bytes for a purpose. They say nothing of the key, or of another purpose's.
+func (v *Vault) Derive(purpose string) []byte {
+	mac := hmac.New(sha256.New, []byte(v.key))
+	mac.Write([]byte(purpose))
+	return mac.Sum(nil)
 }
 
 // Seal encrypts a value as JSON. It opens only under the same label, so it cannot be moved to another owner.

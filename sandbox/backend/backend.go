@@ -40,7 +40,7 @@ func Open(ctx context.Context, options Options) (sandbox.Provider, error) {
 	if err != nil {
 		return nil, err
 	}
-	return provider, nil
+	return docker.Enduring{Provider: provider}, nil
 }
 
 // Diagnose reports on the back end that Open would choose. It is usable if every line is OK.

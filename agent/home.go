@@ -1,0 +1,205 @@
+package agent
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/http/httputil"
+	"strings"
+	"time"
+
+	"github.com/eveable/eveable/internal/cluster"
+	"github.com/eveable/eveable/internal/store"
+	"github.com/eveable/eveable/sandbox/apps"
+)
+
+// A session's turns and sandboxes all run on one node, its home, so its app's data has one writer.
+// Any other node passes on to the home what it is asked.
+
+// What one node asks of another.
+const (
+	callTurn    = "turn"
+	callPreview = "preview"
+	callHosted  = "hosted"
+	callRestart = "restart"
+	callFlush   = "flush"
+	callRemove  = "remove"
+)
+
+const (
+	// noPreviewHeader carries apps.ErrNoPreview from the home.
+	noPreviewHeader = "Eveable-No-Preview"
+	homePoll        = 500 * time.Millisecond
+	// A page waits this long for a dead home to be replaced.
+	homeWait = 3 * cluster.DeadAfter
+)
+
+var errNotHome = errors.New("the session is not at home on this node")
+
+// settle finds a session's home, and makes it this node if there is none. The life is nil if the home is another node.
+func (a *Agent) settle(ctx context.Context, sessionID string) (store.Node, *life, error) {
+	present := a.life.Load()
+	home, err := a.Store.Adopt(ctx, sessionID, present.name)
+	if err != nil || home.Life != present.name {
+		return home, nil, err
+	}
+	return home, present, nil
+}
+
+// tellHome makes a call of a session's home. A session with none has no sandbox that it could concern.
+func (a *Agent) tellHome(ctx context.Context, name, sessionID string) error {
+	home, err := a.Store.Home(ctx, sessionID)
+	if errors.Is(err, store.ErrNotFound) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	return a.tellNode(ctx, home, cluster.Call{Name: name, SessionID: sessionID})
+}
+
+func (a *Agent) tellNode(ctx context.Context, node store.Node, call cluster.Call) error {
+	if present := a.life.Load(); node.Life == present.name {
+		return a.perform(ctx, present, call)
+	}
+	return a.link.Ask(ctx, node, call)
+}
+
+func (a *Agent) perform(ctx context.Context, here *life, call cluster.Call) error {
+	switch id := call.SessionID; call.Name {
+	case callTurn:
+		return a.runOffered(ctx, id)
+	case callRestart:
+		// A caller that hangs up must not leave the app with a value that was taken away.
+		return here.hosted.App(id).Restart(context.WithoutCancel(ctx))
+	case callFlush:
+		if id == "" {
+			return errors.Join(here.previews.Flush(ctx), here.hosted.Flush(ctx))
+		}
+		return errors.Join(here.previews.App(id).Flush(ctx), here.hosted.App(id).Flush(ctx))
+	case callRemove:
+		var problems error
+		for _, pool := range []*apps.Pool{here.hosted, here.previews} {
+			// Closing tries to save the app's data, which now has nowhere to go.
+			if err := pool.App(id).Close(context.WithoutCancel(ctx)); !errors.Is(err, store.ErrNotFound) {
+				problems = errors.Join(problems, err)
+			}
+		}
+		return problems
+	}
+	return fmt.Errorf("this node does not know the call %q", call.Name)
+}
+
+func (a *Agent) answerNode(w http.ResponseWriter, r *http.Request) {
+	call := cluster.CallOf(r)
+	if call.Name != callPreview && call.Name != callHosted {
+		cluster.Answer(w, a.perform(r.Context(), a.life.Load(), call))
+		return
+	}
+	proxy := httputil.ReverseProxy{
+		Transport: toApp{a, call, true}, FlushInterval: -1,
+		Rewrite: func(r *httputil.ProxyRequest) {
+			r.Out.URL.Scheme, r.Out.URL.Host = "http", r.In.Host
+			for name, values := range r.In.Header {
+				if strings.HasPrefix(name, "X-Forwarded-") {
+					r.Out.Header[name] = values // the first node has set them
+				}
+			}
+		},
+		ModifyResponse: func(response *http.Response) error {
+			response.Header.Del(noPreviewHeader)
+			return nil
+		},
+		ErrorHandler: func(w http.ResponseWriter, r *http.Request, err error) {
+			if errors.Is(err, apps.ErrNoPreview) {
+				w.Header().Set(noPreviewHeader, "true")
+			} else if r.Context().Err() == nil {
+				a.Logger.Warn("an app did not answer another node", "session", call.SessionID, "error", err)
+			}
+			http.Error(w, "The app is not answering. Reload to try again.", http.StatusBadGateway)
+		},
+	}
+	proxy.ServeHTTP(w, r)
+}
+
+// toApp carries requests to a session's preview or hosted app, on whichever node that runs.
+type toApp struct {
+	agent *Agent
+	call  cluster.Call
+	// forwarded is a request that has come from another node, and goes no further.
+	forwarded bool
+}
+
+func (t toApp) RoundTrip(request *http.Request) (*http.Response, error) {
+	ctx := request.Context()
+	// Only a request that changes nothing may be sent twice.
+	repeatable := (request.Method == http.MethodGet || request.Method == http.MethodHead) && request.ContentLength == 0
+	for giveUp := time.Now().Add(homeWait); ; {
+		home, here, err := t.agent.settle(ctx, t.call.SessionID)
+		switch {
+		case err != nil:
+			return nil, err
+		case here != nil && t.call.Name == callHosted:
+			return here.hosted.App(t.call.SessionID).RoundTrip(request)
+		case here != nil:
+			return here.previews.App(t.call.SessionID).RoundTrip(request)
+		case t.forwarded:
+			return nil, errNotHome
+		}
+		response, err := t.agent.link.Send(home, t.call, request)
+		if err == nil && response.Header.Get(noPreviewHeader) != "" {
+			return nil, errors.Join(apps.ErrNoPreview, response.Body.Close())
+		} else if err == nil || !repeatable || time.Now().After(giveUp) {
+			return response, err
+		}
+		select {
+		case <-time.After(homePoll):
+		case <-ctx.Done():
+			return nil, err
+		}
+	}
+}
+
+// Preview carries requests to a session's preview, starting it again if it was reclaimed.
+func (a *Agent) Preview(sessionID string) http.RoundTripper {
+	return toApp{agent: a, call: cluster.Call{Name: callPreview, SessionID: sessionID}}
+}
+
+// Inbox lists the messages that the preview's contact form took, oldest first.
+func (a *Agent) Inbox(ctx context.Context, sessionID string) ([]json.RawMessage, error) {
+	return a.inbox(ctx, sessionID, appDataBlob)
+}
+
+func (a *Agent) inbox(ctx context.Context, sessionID, blob string) ([]json.RawMessage, error) {
+	if err := unlessDead(a.tellHome(ctx, callFlush, sessionID)); err != nil {
+		return nil, err
+	}
+	snapshot, err := a.snapshot(ctx, sessionID, blob)
+	if err != nil {
+		return nil, err
+	}
+	return apps.ReadInbox(snapshot)
+}
+
+// removeSandboxes follows a session's deletion, after which nothing says where its home was.
+func (a *Agent) removeSandboxes(ctx context.Context, sessionID string) error {
+	nodes, err := a.Store.Nodes(ctx)
+	for _, node := range nodes {
+		err = errors.Join(err, unlessDead(a.tellNode(ctx, node, cluster.Call{Name: callRemove, SessionID: sessionID})))
+	}
+	return err
+}
+
+// unlessDead overlooks a node that cannot be reached, since its sandboxes end with it.
+func unlessDead(err error) error {
+	if errors.Is(err, cluster.ErrUnreachable) {
+		return nil
+	}
+	return err
+}
+
+// SaveAppData has a node save its apps' data now. It is for a process that runs no Agent.
+func SaveAppData(ctx context.Context, link *cluster.Link, node store.Node) error {
+	return link.Ask(ctx, node, cluster.Call{Name: callFlush})
+}

@@ -1,0 +1,115 @@
+package cluster
+
+import (
+	"context"
+	"crypto/rand"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"net/http"
+	"strings"
+	"time"
+
+	"github.com/eveable/eveable/internal/store"
+)
+
+const (
+	beatInterval = 2 * time.Second
+	// DeadAfter is the silence after which a node's sessions go to the others.
+	DeadAfter = 10 * time.Second
+)
+
+// Member is this process as the other nodes know it.
+type Member struct {
+	link     *Link
+	database *store.Store
+	logger   *slog.Logger
+	server   *http.Server
+	node     store.Node
+}
+
+// NewLife names a node's stay in the cluster.
+func NewLife() string { return strings.ToLower(rand.Text()) }
+
+// Listen answers other nodes' calls at an address, which must be one that they can reach.
+func Listen(link *Link, database *store.Store, id, address string, calls http.Handler, logger *slog.Logger) (*Member, error) {
+	listener, err := net.Listen("tcp", address)
+	if err != nil {
+		return nil, fmt.Errorf("EVEABLE_NODE_ADDR: %w", err)
+	}
+	m := &Member{link: link, database: database, logger: logger, node: store.Node{ID: id, Address: listener.Addr().String(), KeyID: link.keyID}}
+	m.server = &http.Server{Handler: calls, ReadHeaderTimeout: DeadAfter, ErrorLog: slog.NewLogLogger(logger.Handler(), slog.LevelDebug)}
+	go func() { _ = m.server.Serve(tls.NewListener(listener, link.tls)) }() // ends at Close
+	return m, nil
+}
+
+// Join begins a life, and ends the node's last one.
+func (m *Member) Join(ctx context.Context, life string) error {
+	node := m.node
+	node.Life = life
+	return m.database.Join(ctx, node, DeadAfter)
+}
+
+// Live shows that a life goes on, buries the nodes that have gone silent, and calls onLoss after any node has gone.
+// It returns when ctx ends, or when the others have taken this node for dead.
+func (m *Member) Live(ctx context.Context, life string, onLoss func()) {
+	ticker := time.NewTicker(beatInterval)
+	defer ticker.Stop()
+	var known map[string]bool
+	lastBeat, steadySince := time.Now(), time.Now()
+	for {
+		select {
+		case <-ticker.C:
+		case <-ctx.Done():
+			return
+		}
+		// After an outage every node has been silent, so a node judges others only by a time that it saw whole.
+		steady := time.Since(lastBeat) < DeadAfter/2
+		if !steady {
+			steadySince = time.Now()
+		}
+		living, err := m.beat(ctx, life, time.Since(steadySince) >= DeadAfter)
+		if errors.Is(err, store.ErrNotFound) {
+			return
+		} else if err != nil {
+			if steady && ctx.Err() == nil {
+				m.logger.Warn("this node cannot reach the database", "error", err)
+			}
+			continue
+		}
+		lastBeat = time.Now()
+		m.link.keepOnly(living)
+		for other := range known {
+			if !living[other] {
+				m.logger.Info("a node has gone, and its sessions move to the others")
+				onLoss()
+				break
+			}
+		}
+		known = living
+	}
+}
+
+func (m *Member) beat(ctx context.Context, life string, judge bool) (living map[string]bool, err error) {
+	ctx, cancel := context.WithTimeout(ctx, DeadAfter/2)
+	defer cancel()
+	if err := m.database.Beat(ctx, life); err != nil {
+		return nil, err
+	}
+	if judge {
+		if err := m.database.Bury(ctx, DeadAfter); err != nil {
+			return nil, err
+		}
+	}
+	nodes, err := m.database.Nodes(ctx)
+	living = map[string]bool{}
+	for _, node := range nodes {
+		living[node.Life] = true
+	}
+	return living, err
+}
+
+// Close stops answering.
+func (m *Member) Close() error { return m.server.Close() }

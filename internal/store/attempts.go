@@ -1,0 +1,66 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+
+	"github.com/eveable/eveable/internal/session"
+)
+
+// Attempt is the right to write a session's turn, until the next is given out.
+type Attempt struct {
+	SessionID string
+	Number    int64
+	// Stalls counts the earlier attempts that got no further than where this one starts.
+	Stalls int
+}
+
+// Claim makes the caller the one attempt that may write a session's turn. Only the session's home may claim it.
+func (s *Store) Claim(ctx context.Context, id, home string) (Attempt, error) {
+	attempt := Attempt{SessionID: id}
+	err := s.transact(ctx, func(tx *sql.Tx) error {
+		var actual string
+		err := tx.QueryRowContext(ctx, `UPDATE sessions SET attempt = attempt + 1, stalls = stalls + 1 WHERE id = $1 RETURNING attempt, stalls - 1, home`, id).
+			Scan(&attempt.Number, &attempt.Stalls, &actual)
+		if err == nil && actual != home {
+			return ErrSuperseded
+		}
+		return err
+	})
+	return attempt, orNotFound(err)
+}
+
+type turnKey struct{}
+
+// Context is for an attempt's work. Under it, every write to the session is refused once there is a later attempt,
+// and every call waits out an outage or a full disk, so that work which was paid for is not dropped.
+func (a Attempt) Context(ctx context.Context) context.Context {
+	return context.WithValue(Patient(ctx), turnKey{}, a)
+}
+
+// advancesTurn reports whether a write records something that a later attempt would not do again.
+func (w Write) advancesTurn() bool {
+	if w.Attempt == 0 || len(w.Events) == 0 {
+		return false
+	}
+	switch w.Events[0].(type) {
+	case session.StepProgressed, session.TextAdded, session.TextVoided:
+		return false
+	}
+	return true
+}
+
+// BusySessions lists the sessions that have a turn running or queued.
+func (s *Store) BusySessions(ctx context.Context) ([]Session, error) {
+	// A summary leaves both fields out when they are zero, and a title's quotes are escaped.
+	return collect(ctx, s.db, scanSession, selectSessions+`WHERE summary LIKE '%"unstarted":%' OR summary LIKE '%"working":%'`)
+}
+
+// Transact runs work in a transaction, for the job queue to join.
+func (s *Store) Transact(ctx context.Context, work func(*sql.Tx) error) error {
+	return s.transact(ctx, work)
+}
+
+// Passing reports whether an error is the database's own trouble, which says nothing of the work that met it.
+func Passing(err error) bool { return errors.Is(err, ErrUnavailable) || errors.Is(err, ErrFull) }

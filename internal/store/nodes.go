@@ -1,0 +1,108 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"time"
+)
+
+// Node is a running service.
+type Node struct {
+	// ID is the same after a restart. Life is new each time the node joins.
+	ID, Life string
+	// Address is where the other nodes reach it.
+	Address string
+	// KeyID tells whether two nodes have the same secret key.
+	KeyID string
+}
+
+// ErrOtherKey means that a node's secret key is not that of the nodes already running.
+var ErrOtherKey = errors.New("EVEABLE_SECRET_KEY differs from that of the nodes that are running on this database")
+
+// now is the database's clock, so that the nodes' own need not agree.
+func (s *Store) now() string {
+	if s.db.postgres {
+		return `CAST(EXTRACT(EPOCH FROM clock_timestamp()) * 1000 AS BIGINT)`
+	}
+	return `CAST(unixepoch('subsec') * 1000 AS BIGINT)`
+}
+
+// Join adds a node, which ends its earlier life. Nodes that were seen within a time must have its key.
+func (s *Store) Join(ctx context.Context, node Node, within time.Duration) error {
+	return s.serially(ctx, "nodes", func(tx *sql.Tx) error {
+		// A data folder has one process, so on SQLite any other row is of a dead one.
+		if _, err := tx.ExecContext(ctx, `DELETE FROM nodes WHERE id = $1 OR $2`, node.ID, !s.db.postgres); err != nil {
+			return err
+		}
+		var differs bool
+		err := tx.QueryRowContext(ctx, `SELECT EXISTS (SELECT 1 FROM nodes WHERE key_id <> $1 AND seen_at > `+s.now()+` - $2)`, node.KeyID, within.Milliseconds()).Scan(&differs)
+		if err != nil {
+			return err
+		} else if differs {
+			return ErrOtherKey
+		}
+		_, err = tx.ExecContext(ctx, `INSERT INTO nodes (id, life, address, key_id, seen_at) VALUES ($1, $2, $3, $4, `+s.now()+`)`,
+			node.ID, node.Life, node.Address, node.KeyID)
+		return err
+	})
+}
+
+// Beat records that a node is alive. ErrNotFound means that it has been taken for dead.
+func (s *Store) Beat(ctx context.Context, life string) error {
+	return orNotFound(s.db.QueryRowContext(ctx, `UPDATE nodes SET seen_at = `+s.now()+` WHERE life = $1 RETURNING life`, life).Scan(&life))
+}
+
+// Leave ends a life, which frees the sessions that it was home to.
+func (s *Store) Leave(ctx context.Context, life string) error {
+	_, err := s.db.ExecContext(ctx, `DELETE FROM nodes WHERE life = $1`, life)
+	return err
+}
+
+// Bury ends the lives that have been silent for a time.
+func (s *Store) Bury(ctx context.Context, silence time.Duration) error {
+	_, err := s.db.ExecContext(ctx, `DELETE FROM nodes WHERE seen_at < `+s.now()+` - $1`, silence.Milliseconds())
+	return err
+}
+
+const selectNodes = `SELECT nodes.id, life, address, key_id FROM nodes `
+
+func scanNode(row scanner) (node Node, err error) {
+	err = row.Scan(&node.ID, &node.Life, &node.Address, &node.KeyID)
+	return node, orNotFound(err)
+}
+
+// Nodes lists the living nodes.
+func (s *Store) Nodes(ctx context.Context) ([]Node, error) {
+	return collect(ctx, s.db, scanNode, selectNodes+`ORDER BY id`)
+}
+
+// Home is the living node that runs a session's turns and sandboxes, or ErrNotFound.
+func (s *Store) Home(ctx context.Context, sessionID string) (Node, error) {
+	return scanNode(s.db.QueryRowContext(ctx, selectNodes+`JOIN sessions ON sessions.home = life WHERE sessions.id = $1`, sessionID))
+}
+
+// Adopt makes a living node the home of a session that has none, which shuts out whatever ran at the last one.
+// It returns the home, whoever that is.
+func (s *Store) Adopt(ctx context.Context, sessionID, life string) (Node, error) {
+	if home, err := s.Home(ctx, sessionID); !errors.Is(err, ErrNotFound) {
+		return home, err
+	}
+	err := s.transact(ctx, func(tx *sql.Tx) error {
+		// The row is locked first, so that the next statement sees a home that has only just joined.
+		if err := tx.QueryRowContext(ctx, `UPDATE sessions SET home = home WHERE id = $1 RETURNING id`, sessionID).Scan(&sessionID); err != nil {
+			return orNotFound(err)
+		}
+		_, err := tx.ExecContext(ctx, `UPDATE sessions SET home = $2, attempt = attempt + 1 WHERE id = $1
+			AND NOT EXISTS (SELECT 1 FROM nodes WHERE life = sessions.home) AND EXISTS (SELECT 1 FROM nodes WHERE life = $2)`, sessionID, life)
+		return err
+	})
+	if err != nil {
+		return Node{}, err
+	}
+	home, err := s.Home(ctx, sessionID)
+	if errors.Is(err, ErrNotFound) {
+		return home, ErrSuperseded // the life has ended
+	}
+	return home, err
+}

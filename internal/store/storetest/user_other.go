@@ -1,0 +1,7 @@
+//go:build !unix
+
+package storetest
+
+import "os/exec"
+
+func leaveRoot(*exec.Cmd) error { return nil }
