@@ -19,6 +19,7 @@ import (
 	"github.com/eveable/eveable/channels/studio/frame"
 	"github.com/eveable/eveable/internal/model/modeltest"
 	"github.com/eveable/eveable/internal/spec"
+	"github.com/eveable/eveable/sandbox/sandboxtest"
 	"github.com/eveable/eveable/subagents/sitewriter"
 	"github.com/eveable/eveable/tools/generatesite/sitetest"
 )
@@ -26,14 +27,7 @@ import (
 // browse runs a script of the browser folder against a service, which the script may stop and start.
 func browse(t *testing.T, service *servertest.Service, script string, env ...string) {
 	t.Helper()
-	if testing.Short() {
-		t.Skip("needs a browser")
-	}
-	browser, err := exec.LookPath("chromium-headless-shell")
-	if err != nil {
-		browser, err = exec.LookPath("chromium")
-	}
-	require.NoError(t, err)
+	browser := sandboxtest.Chromium(t)
 	node := exec.CommandContext(t.Context(), "node", filepath.Join("browser", script))
 	node.Env = append(append(os.Environ(), env...), "STUDIO_URL="+service.URL, "CHROMIUM="+browser)
 	node.Stderr = t.Output()

@@ -45,6 +45,7 @@ export class Tabs {
   #setChat(shown) {
     this.#project.classList.toggle("chatting", shown);
     find("#chat-tab").ariaCurrent = String(shown);
+    find(shown ? "#chat-tab" : `.tabs [data-tab="${this.#tab}"]`).scrollIntoView({ block: "nearest", inline: "nearest" });
   }
 
   async #open() {

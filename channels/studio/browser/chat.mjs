@@ -1,6 +1,6 @@
 // All that needs no sandbox: settings, uploads, streaming, the queue, Stop, a lost connection and the list of projects.
 import assert from "node:assert/strict";
-import { STUDIO_URL, askService, audit, message, page, press, run, say, see } from "./harness.mjs";
+import { STUDIO_URL, askService, audit, message, openTab, page, press, run, say, see } from "./harness.mjs";
 
 const { MODEL_URL = "", MODEL_KEY = "" } = process.env;
 
@@ -69,6 +69,15 @@ async function loseTheConnection() {
   await page.getByText("That did not finish").nth(1).waitFor();
 }
 
+async function readAFile() {
+  await openTab("Files");
+  await page.getByRole("link", { name: "not-found.tsx" }).click();
+  await see("app/not-found.tsx", "#panel");
+  await page.reload();
+  await see("export default", "#panel");
+  await audit("files", "#panel");
+}
+
 async function manageProjects() {
   const address = page.url();
   await page.goto(STUDIO_URL);
@@ -96,5 +105,6 @@ await run(async () => {
   await startWithAnImage();
   await queueAndStop();
   await loseTheConnection();
+  await readAFile();
   await manageProjects();
 });

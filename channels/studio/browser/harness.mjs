@@ -54,8 +54,9 @@ export async function askService(what) {
 /**
  * Holds the screen to axe-core's rules in both themes and at phone width, where it must not scroll sideways either.
  * @param {string} name
+ * @param {string} scope the part that differs from a screen that was audited whole
  */
-export async function audit(name) {
+export async function audit(name, scope = "html") {
   if (await page.evaluate("!window.axe")) await page.evaluate(axe.source);
   for (const [look, colorScheme, size] of /** @type {const} */ ([["dark", "dark", DESKTOP], ["phone", "light", PHONE], ["light", "light", DESKTOP]])) {
     await page.emulateMedia({ colorScheme });
@@ -63,7 +64,7 @@ export async function audit(name) {
     // What is in the frame is the app's, and has its own gate.
     const rules = look === "dark" ? `runOnly: ["color-contrast", "link-in-text-block"],` : "";
     /** @type {import("axe-core").AxeResults} */
-    const { violations } = await page.evaluate(`axe.run({ ${rules} iframes: false, preload: false, resultTypes: ["violations"] }).then(({ violations }) => ({ violations }))`);
+    const { violations } = await page.evaluate(`axe.run("${scope}", { ${rules} iframes: false, preload: false, resultTypes: ["violations"] }).then(({ violations }) => ({ violations }))`);
     for (const { id, nodes } of violations) faults.push(`${name}, ${look}: ${id} at ${nodes[0]?.html}: ${nodes[0]?.failureSummary}`);
     if (await page.evaluate(() => document.documentElement.scrollWidth > innerWidth)) faults.push(`${name}, ${look}: scrolls sideways`);
     if (STUDIO_SCREENSHOTS) await page.screenshot({ path: `${STUDIO_SCREENSHOTS}/${name}-${look}.png` });

@@ -33,12 +33,14 @@ async function build() {
 
 async function clickToEdit() {
   await press("Select");
+  await heading.hover();
   await heading.click();
   await page.locator(".chip", { hasText: "h1" }).waitFor();
   await say("Say that we deliver.");
   await heading.filter({ hasText: "Good plants, at your door" }).waitFor();
   await reachStatus("Preview ready");
   await page.waitForFunction(() => document.querySelectorAll("iframe").length === 1);
+  await openTab("Preview");
   await audit("preview");
 }
 
@@ -49,17 +51,18 @@ async function writeToTheOwner() {
   await preview.locator("[name=name]").fill("A visitor");
   await preview.locator("[name=email]").fill("visitor@example.com");
   await preview.locator("[name=message]").fill("Do you stock <b>ferns</b>?");
-  await Promise.all([page.waitForResponse((response) => response.request().method() === "POST").then((response) => response.finished()), preview.locator("form button").click()]);
+  await preview.locator("[name=email]").press("Enter");
+  await preview.locator("[data-status=sent]").waitFor();
 }
 
 async function visitTabs() {
   await heading.evaluate(() => (document.body.dataset.mark = "same page"));
   for (const [tab, text] of Object.entries({
-    Files: "export default", Screenshots: "What the browser saw", Inbox: "Do you stock <b>ferns</b>?", Cost: "By role", Security: "No findings", Versions: "at your door",
+    Screenshots: "What the browser saw", Inbox: "Do you stock <b>ferns</b>?", Cost: "By role", Security: "No findings", Versions: "at your door",
   })) {
     await openTab(tab);
     await see(text, "#panel");
-    await audit(tab.toLowerCase());
+    await audit(tab.toLowerCase(), "#panel");
   }
   assert.equal(await preview.locator("body").getAttribute("data-mark"), "same page", "the frame outlasts the tabs");
 }

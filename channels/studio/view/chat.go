@@ -3,6 +3,7 @@ package view
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/eveable/eveable/internal/session"
 )
@@ -74,9 +75,9 @@ func (b *block) summary() string {
 	return text
 }
 
-// eventful timelines stay open, since they say what went wrong.
-func (b *block) eventful() bool {
-	return b.working || slices.ContainsFunc(b.steps, func(s *step) bool { return s.state == stepFailed })
+// unfolds reports whether a timeline starts open: it is under way, the latest build, or says what went wrong.
+func (p *Project) unfolds(b *block) bool {
+	return b.working || b == p.built || slices.ContainsFunc(b.steps, func(s *step) bool { return s.state == stepFailed })
 }
 
 // retry is the API's route and body that take up a failed turn where it ended. The route is empty if there is none.
@@ -86,10 +87,22 @@ func (p *Project) retry(item *block) (route string, body object) {
 		return "", nil
 	case pending != nil && len(p.sent.Responses) > 0:
 		return "/answers", object{"questionId": pending.ID, "optionId": p.sent.Responses[0].OptionID, "text": p.sent.Words()}
-	case p.savedIn == p.State.Turns:
+	case p.built != nil:
 		return "/recheck", object{}
 	case p.sent.Text != "":
 		return "/messages", object{"text": p.sent.Text, "context": p.sent.Context}
 	}
 	return "", nil
+}
+
+// withoutOwnLinks drops a reply's list items that give the preview's or the zip's address, since both are on the page.
+func (p *Project) withoutOwnLinks(reply string) string {
+	return strings.Join(slices.DeleteFunc(strings.Split(reply, "\n"), func(line string) bool {
+		return strings.HasPrefix(line, "- ") && (strings.HasSuffix(line, " "+p.PreviewURL) || strings.HasSuffix(line, p.api("/export")))
+	}), "\n")
+}
+
+func firstLine(text string) string {
+	line, _, _ := strings.Cut(text, "\n")
+	return session.Title(line)
 }

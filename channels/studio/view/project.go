@@ -22,11 +22,11 @@ type Project struct {
 	// steps and reply belong to the running turn. asked is the latest question.
 	steps, reply, asked *block
 	// failed is the last turn's problem, until something else is sent. sent is the latest turn's input.
-	failed *block
-	sent   session.Input
-	// savedIn counts the turns up to the latest one that saved a version.
-	savedIn  int
+	failed   *block
+	sent     session.Input
 	proposed *spec.Brief
+	// built is the last turn's timeline, if it saved a version.
+	built *block
 	// revision is the latest entry that could have changed anything outside the chat.
 	revision int
 }
@@ -64,11 +64,12 @@ func (p *Project) Apply(entry session.Entry) {
 		p.touch(p.failed)
 		p.failed = nil
 	case session.TurnStarted:
-		p.sent = *p.State.Running
+		p.touch(p.built)
+		p.sent, p.built = *p.State.Running, nil
 		said := p.add()
 		said.input, said.words = p.State.Running, p.wordsOf(*p.State.Running)
 	case session.VersionSaved:
-		p.savedIn = p.State.Turns
+		p.built = p.steps
 	case session.DesignProposed:
 		p.proposed = &event.Brief
 	case session.Asked:
@@ -85,7 +86,7 @@ func (p *Project) applyToReply(entry session.Entry) bool {
 	case session.TextVoided:
 		p.openReply().text.Reset()
 	case session.Said:
-		p.say(event.Text)
+		p.say(p.withoutOwnLinks(event.Text))
 	default:
 		return false
 	}

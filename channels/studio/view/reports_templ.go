@@ -39,7 +39,7 @@ func Security(p *Project) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		} else {
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 1, "<div class=\"sheet\"><div class=\"row wrap\"><div class=\"grow\"><h2 class=\"row\">Security review ")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 1, "<div class=\"sheet\"><div class=\"row wrap\"><div class=\"grow roomy\"><h2 class=\"row\">Security review ")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

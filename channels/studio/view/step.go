@@ -63,6 +63,10 @@ func (s *step) acted(action session.SubagentActed) {
 func (s *step) finish(at time.Time, result session.StepFinished) {
 	output := gjson.ParseBytes(result.Output)
 	s.state, s.ended, s.log = stepDone, at, logOf(output)
+	// code_writer's first step only declares what it will write.
+	if s.name == "code_writer" && output.Get("routes").Exists() {
+		s.name = "plan_the_architecture"
+	}
 	for _, fix := range output.Get("fixes.#.explanation").Array() {
 		s.notes = append(s.notes, fix.Str)
 	}
@@ -70,9 +74,9 @@ func (s *step) finish(at time.Time, result session.StepFinished) {
 		s.state = stepFailed
 		s.notes = append(s.notes, result.Problem)
 	}
-	// Having no Vercel token is a choice, and no fault.
+	// Having no Vercel token is a choice, and no fault. The log and the reply say so.
 	if output.Get("status").Str == "blocked" && output.Get("verify").Exists() {
-		s.state = stepSkipped
+		s.state, s.notes = stepSkipped, nil
 	}
 }
 

@@ -120,9 +120,9 @@ func Versions(p *Project, chosen session.Version, changes []workspace.Change) te
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var6 string
-			templ_7745c5c3_Var6, templ_7745c5c3_Err = templ.JoinStringErrs(when(version.Number == p.State.Preview.Version, "· in the preview"))
+			templ_7745c5c3_Var6, templ_7745c5c3_Err = templ.JoinStringErrs(when(version.Number == p.State.Preview.Version, " · in the preview"))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `versions.templ`, Line: 31, Col: 76}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `versions.templ`, Line: 31, Col: 77}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var6))
 			if templ_7745c5c3_Err != nil {
