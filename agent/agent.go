@@ -70,7 +70,7 @@ type Agent struct {
 	queue        *queue.Queue
 	pool, hosted lifePool
 	warming      chan struct{} // a place for each sandbox that is being warmed
-	setup        setupNews
+	setups       sync.Map      // a *setup for each sandbox.Purpose
 	slots        *fair.Queue
 
 	link     *cluster.Link

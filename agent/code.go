@@ -22,10 +22,12 @@ import (
 const maxActionOutputBytes = 1500
 
 func (t *turn) writer(ctx context.Context, step *journal.Step) codewriter.Writer {
-	return codewriter.Writer{Caller: t.caller(ctx, step), Toolchain: t.toolchain(), Images: t.unsplash(), Observe: observer(ctx, step)}
+	return codewriter.Writer{Caller: t.caller(ctx, step), Toolchain: t.toolchain(step), Images: t.unsplash(), Observe: observer(ctx, step)}
 }
 
-func (t *turn) toolchain() code.Toolchain { return sandboxed.New(t.app(), t.lastGood) }
+func (t *turn) toolchain(step *journal.Step) code.Toolchain {
+	return queuedToolchain{sandboxed.New(t.app(), t.lastGood), t, step}
+}
 
 // lastGood is the version in the preview. Only its migrations have touched data.
 func (t *turn) lastGood(ctx context.Context) (spec.Tree, error) {

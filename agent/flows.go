@@ -47,7 +47,12 @@ func (r *release) tryFlows(ctx context.Context) (*spec.Failure, error) {
 }
 
 func (t *turn) runFlows(ctx context.Context, files spec.Tree, flows []spec.Flow) (*spec.Failure, error) {
-	return journal.Run(ctx, t.Journal, tool("run_user_flows", map[string]any{"flows": flows}), func(*journal.Step) (verdict, error) {
+	return journal.Run(ctx, t.Journal, tool("run_user_flows", map[string]any{"flows": flows}), func(step *journal.Step) (verdict, error) {
+		release, err := t.awaitSlot(ctx, step)
+		if err != nil {
+			return verdict{}, err
+		}
+		defer release()
 		output, failure, err := runflows.Run(ctx, t.app(), runflows.Input{Tree: files, Flows: flows, Save: t.saveScreenshot})
 		result := verdict{Value: failure, Output: output, Facts: []session.Event{session.FlowsChecked{Flows: flows, Results: output.Flows}}}
 		if failure != nil {

@@ -66,6 +66,11 @@ func (t *turn) putOnline(ctx context.Context, step *journal.Step, version sessio
 	if err := t.agent.prepare(ctx, sandbox.App, func(line string) { step.Progress(ctx, line) }); err != nil {
 		return result, err
 	}
+	release, err := t.awaitSlot(ctx, step)
+	if err != nil {
+		return result, err
+	}
+	defer release()
 	failure, err := t.agent.hosted.App(t.session.ID).Publish(ctx, files)
 	if err != nil {
 		return result, err

@@ -151,7 +151,7 @@ func (r *release) autofix(ctx context.Context, step *journal.Step, files spec.Tr
 			return result, err
 		}
 	}
-	fixer := autofix.Fixer{Toolchain: r.toolchain(), Observe: observer(ctx, step)}
+	fixer := autofix.Fixer{Toolchain: r.toolchain(step), Observe: observer(ctx, step)}
 	if r.hasModel() {
 		fixer.Caller = r.caller(ctx, step)
 	}

@@ -3,7 +3,6 @@ package agent
 import (
 	"context"
 	"errors"
-	"sync"
 
 	"github.com/eveable/eveable/internal/spec"
 	"github.com/eveable/eveable/internal/store"
@@ -14,22 +13,6 @@ const (
 	appDataBlob = "app-data"
 	maxWarming  = 2
 )
-
-// PrepareSandbox does the one-time set-up in the background, so that the first build need not wait for all of it.
-func (a *Agent) PrepareSandbox() {
-	a.spawn(func() {
-		err := a.prepare(a.background, sandbox.App, func(line string) { a.Logger.Info("setting up the sandbox", "step", line) })
-		if err != nil && a.background.Err() == nil {
-			a.Logger.Error("the sandbox could not be set up; the next build tries again", "error", err)
-		}
-	})
-}
-
-// prepare readies a toolchain. Progress hears the news even if another caller began the work.
-func (a *Agent) prepare(ctx context.Context, purpose sandbox.Purpose, progress func(string)) error {
-	defer a.setup.listen(progress)()
-	return a.Provider.Prepare(ctx, purpose, a.setup.tell)
-}
 
 // warm starts a session's sandbox and browser while the user reads the design, if that takes nothing from anyone.
 func (a *Agent) warm(sessionID string) {
@@ -52,33 +35,6 @@ func (a *Agent) warm(sessionID string) {
 			a.Logger.Debug("no sandbox was warmed", "session", sessionID, "error", err)
 		}
 	})
-}
-
-type setupNews struct {
-	mu        sync.Mutex
-	listeners map[*func(string)]bool
-}
-
-func (n *setupNews) listen(hear func(string)) (stop func()) {
-	n.mu.Lock()
-	defer n.mu.Unlock()
-	if n.listeners == nil {
-		n.listeners = map[*func(string)]bool{}
-	}
-	n.listeners[&hear] = true
-	return func() {
-		n.mu.Lock()
-		defer n.mu.Unlock()
-		delete(n.listeners, &hear)
-	}
-}
-
-func (n *setupNews) tell(line string) {
-	n.mu.Lock()
-	defer n.mu.Unlock()
-	for hear := range n.listeners {
-		(*hear)(line)
-	}
 }
 
 // appStore is what a life's pool of previews rebuilds a sandbox from.

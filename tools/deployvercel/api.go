@@ -113,7 +113,7 @@ func (j *job) signIn(ctx context.Context) error {
 	switch {
 	case !j.Configured():
 		return stopf(spec.CauseToken, "Nothing was deployed, because VERCEL_TOKEN is not set. "+
-			"Create a token at https://vercel.com/account/tokens and put it in .env.local.")
+			"Create a token at https://vercel.com/account/tokens and put it in .env.local or the studio's settings.")
 	case !tokenPattern.MatchString(j.options.Token):
 		return stopf(spec.CauseToken, "VERCEL_TOKEN may hold only letters, digits and underscores. Copy it again.")
 	}
