@@ -1,0 +1,59 @@
+package account
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"net/http"
+	"time"
+)
+
+// The wrong passwords and codes that are allowed within GuessWindow.
+const (
+	// MaxGuesses is for one account from one address. It is far below an account's, so that no one address can lock its user out.
+	MaxGuesses        = 5
+	MaxPeerGuesses    = 30
+	MaxAccountGuesses = 25
+	GuessWindow       = 15 * time.Minute
+)
+
+// guess runs check unless there have been too many failures. It counts first, so that parallel tries gain nothing.
+// Account is empty for a code, which belongs to none.
+func (a *Accounts) guess(ctx context.Context, peer, account string, check func() error) error {
+	type counter struct {
+		subject string
+		limit   int
+	}
+	// A name may be a password that was typed in the wrong box.
+	named := digest(string(a.vault.Derive("guesses")) + account)
+	counters := []counter{{peer, MaxPeerGuesses}}
+	if account != "" {
+		counters = append(counters, counter{peer + " " + named, MaxGuesses}, counter{named, MaxAccountGuesses})
+	}
+	for i, counted := range counters {
+		made, until, err := a.store.Guess(ctx, counted.subject, a.Now(), GuessWindow)
+		if err != nil {
+			return err
+		} else if made <= counted.limit {
+			continue
+		}
+		// One person who keeps trying must not shut out the others at their address.
+		if i > 0 {
+			if err := a.store.TakeBackGuess(ctx, peer); err != nil {
+				return err
+			}
+		}
+		wait := until.Sub(a.Now())
+		reason := fmt.Sprintf("there have been too many wrong tries; try again in %.0f min", math.Ceil(wait.Minutes()))
+		return &Refusal{Status: http.StatusTooManyRequests, Reason: reason, RetryAfter: wait}
+	}
+	if err := check(); err != nil {
+		return err
+	}
+	for _, counted := range counters {
+		if err := a.store.TakeBackGuess(ctx, counted.subject); err != nil {
+			return err
+		}
+	}
+	return nil
+}

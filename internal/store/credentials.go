@@ -1,0 +1,112 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"time"
+)
+
+// The kinds of credential.
+const (
+	KindLogin = "login"
+	KindToken = "token"
+)
+
+// ErrTooManyCredentials means that a user has as many of that kind as they may.
+var ErrTooManyCredentials = errors.New("too many credentials")
+
+// Credential is a browser login or an API token, without its secret.
+type Credential struct {
+	ID        string    `json:"id"`
+	Kind      string    `json:"kind" jsonschema:"enum=login,enum=token"`
+	Name      string    `json:"name"`
+	CreatedAt time.Time `json:"createdAt"`
+	UsedAt    time.Time `json:"usedAt,omitzero"`
+	ExpiresAt time.Time `json:"expiresAt,omitzero"`
+	User      User      `json:"-"`
+}
+
+const selectCredentials = `SELECT c.id, c.kind, c.name, c.created_at, c.used_at, c.expires_at, u.id, u.name, u.admin
+	FROM credentials c JOIN users u ON u.id = c.user_id WHERE (c.expires_at = 0 OR c.expires_at > $1) AND `
+
+func scanCredential(row scanner) (found Credential, err error) {
+	var created, used, expires int64
+	err = row.Scan(&found.ID, &found.Kind, &found.Name, &created, &used, &expires, &found.User.ID, &found.User.Name, &found.User.Admin)
+	found.CreatedAt, found.UsedAt, found.ExpiresAt = instant(created), instant(used), instant(expires)
+	return found, orNotFound(err)
+}
+
+// CreateCredential stores one. Past the limit of its kind, a token is refused, and a login replaces the one longest unused.
+// If User.PasswordHash is set and is no longer the user's, it gives ErrNotFound, so no login outruns a change of password.
+func (s *Store) CreateCredential(ctx context.Context, created Credential, digest string, limit int) error {
+	now, user := created.CreatedAt.UnixMilli(), created.User
+	return orNotFound(s.serially(ctx, usersLock, func(tx *sql.Tx) error {
+		err := tx.QueryRowContext(ctx, `SELECT id FROM users WHERE id = $1 AND ($2 = '' OR password_hash = $2)`, user.ID, user.PasswordHash).Scan(new(string))
+		if err != nil {
+			return err
+		}
+		if _, err := tx.ExecContext(ctx, `DELETE FROM credentials WHERE user_id = $1 AND expires_at BETWEEN 1 AND $2`, user.ID, now); err != nil {
+			return err
+		}
+		dropped, err := tx.ExecContext(ctx, `DELETE FROM credentials WHERE user_id = $1 AND kind = $2 AND id NOT IN
+			(SELECT id FROM credentials WHERE user_id = $1 AND kind = $2 ORDER BY used_at DESC LIMIT $3)`, user.ID, created.Kind, limit-1)
+		if err != nil {
+			return err
+		}
+		if count, _ := dropped.RowsAffected(); count > 0 && created.Kind == KindToken { // both drivers count
+			return ErrTooManyCredentials
+		}
+		_, err = tx.ExecContext(ctx,
+			`INSERT INTO credentials (id, user_id, kind, digest, name, created_at, used_at, expires_at) VALUES ($1, $2, $3, $4, $5, $6, $7, $8)`,
+			created.ID, user.ID, created.Kind, digest, created.Name, now, max(0, created.UsedAt.UnixMilli()), max(0, created.ExpiresAt.UnixMilli()))
+		return err
+	}))
+}
+
+// CredentialByDigest finds one of a kind that has not expired.
+func (s *Store) CredentialByDigest(ctx context.Context, kind, digest string, now time.Time) (Credential, error) {
+	return scanCredential(s.db.QueryRowContext(ctx, selectCredentials+`c.digest = $2 AND c.kind = $3`, now.UnixMilli(), digest, kind))
+}
+
+// Credential finds one that has not expired.
+func (s *Store) Credential(ctx context.Context, id string, now time.Time) (Credential, error) {
+	return scanCredential(s.db.QueryRowContext(ctx, selectCredentials+`c.id = $2`, now.UnixMilli(), id))
+}
+
+// Credentials lists a user's, the newest first.
+func (s *Store) Credentials(ctx context.Context, userID string, now time.Time) ([]Credential, error) {
+	return collect(ctx, s.db, scanCredential, selectCredentials+`u.id = $2 ORDER BY c.created_at DESC, c.id`, now.UnixMilli(), userID)
+}
+
+// TouchCredential records a use.
+func (s *Store) TouchCredential(ctx context.Context, id string, now time.Time) error {
+	_, err := s.db.ExecContext(ctx, `UPDATE credentials SET used_at = $2 WHERE id = $1`, id, now.UnixMilli())
+	return err
+}
+
+// DeleteCredential revokes one of a user's. Anyone else's is not found.
+func (s *Store) DeleteCredential(ctx context.Context, userID, id string) error {
+	return s.withdraw(ctx, func(tx *sql.Tx) error {
+		return tx.QueryRowContext(ctx, `DELETE FROM credentials WHERE id = $1 AND user_id = $2 RETURNING id`, id, userID).Scan(new(string))
+	})
+}
+
+// Guess counts one more try at a secret, and gives how many there have been and when that is forgotten.
+func (s *Store) Guess(ctx context.Context, subject string, now time.Time, window time.Duration) (made int, until time.Time, err error) {
+	var expires int64
+	err = s.serially(ctx, "guesses", func(tx *sql.Tx) error {
+		if _, err := tx.ExecContext(ctx, `DELETE FROM guesses WHERE expires_at <= $1`, now.UnixMilli()); err != nil {
+			return err
+		}
+		return tx.QueryRowContext(ctx, `INSERT INTO guesses (subject, made, expires_at) VALUES ($1, 1, $2)
+			ON CONFLICT (subject) DO UPDATE SET made = guesses.made + 1 RETURNING made, expires_at`, subject, now.Add(window).UnixMilli()).Scan(&made, &expires)
+	})
+	return made, instant(expires), err
+}
+
+// TakeBackGuess uncounts a try that was right.
+func (s *Store) TakeBackGuess(ctx context.Context, subject string) error {
+	_, err := s.db.ExecContext(ctx, `UPDATE guesses SET made = made - 1 WHERE subject = $1 AND made > 0`, subject)
+	return err
+}

@@ -1,0 +1,72 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"time"
+)
+
+// Invitation lets one person make an account, or set a new password for one. It holds no code.
+type Invitation struct {
+	ID        string    `json:"id"`
+	Note      string    `json:"note"`
+	Admin     bool      `json:"admin"`
+	Resets    string    `json:"resets,omitempty" jsonschema_description:"The id of the user whose password it sets, if it makes no account."`
+	ExpiresAt time.Time `json:"expiresAt"`
+}
+
+const invitationColumns = ` id, note, admin, resets, expires_at `
+
+func scanInvitation(row scanner) (found Invitation, err error) {
+	var expires int64
+	err = row.Scan(&found.ID, &found.Note, &found.Admin, &found.Resets, &expires)
+	found.ExpiresAt = instant(expires)
+	return found, orNotFound(err)
+}
+
+// CreateInvitation stores one, in place of any earlier reset for the same user.
+func (s *Store) CreateInvitation(ctx context.Context, created Invitation, by, digest string, now time.Time) error {
+	return s.serially(ctx, usersLock, func(tx *sql.Tx) error {
+		_, err := tx.ExecContext(ctx, `DELETE FROM invitations WHERE expires_at <= $1 OR (resets <> '' AND resets = $2)`, now.UnixMilli(), created.Resets)
+		if err == nil {
+			_, err = tx.ExecContext(ctx, `INSERT INTO invitations (`+invitationColumns+`, invited_by, digest) VALUES ($1, $2, $3, $4, $5, $6, $7)`,
+				created.ID, created.Note, created.Admin, created.Resets, created.ExpiresAt.UnixMilli(), by, digest)
+		}
+		return err
+	})
+}
+
+// Invitations lists the open ones.
+func (s *Store) Invitations(ctx context.Context, now time.Time) ([]Invitation, error) {
+	return collect(ctx, s.db, scanInvitation, `SELECT`+invitationColumns+`FROM invitations WHERE expires_at > $1 ORDER BY expires_at DESC`, now.UnixMilli())
+}
+
+// InvitationByDigest finds an open one.
+func (s *Store) InvitationByDigest(ctx context.Context, digest string, now time.Time) (Invitation, error) {
+	return scanInvitation(s.db.QueryRowContext(ctx, `SELECT`+invitationColumns+`FROM invitations WHERE digest = $1 AND expires_at > $2`, digest, now.UnixMilli()))
+}
+
+// DeleteInvitation withdraws one.
+func (s *Store) DeleteInvitation(ctx context.Context, id string) error {
+	return orNotFound(s.transact(ctx, func(tx *sql.Tx) error { return deleteInvitation(ctx, tx, id) }))
+}
+
+func deleteInvitation(ctx context.Context, tx *sql.Tx, id string) error {
+	return tx.QueryRowContext(ctx, `DELETE FROM invitations WHERE id = $1 RETURNING id`, id).Scan(new(string))
+}
+
+// UseInvitation spends one to make the user or, for a reset, to set their password and revoke all their credentials.
+func (s *Store) UseInvitation(ctx context.Context, used Invitation, user User) error {
+	return s.withdraw(ctx, func(tx *sql.Tx) error {
+		if err := deleteInvitation(ctx, tx, used.ID); err != nil {
+			return err
+		} else if used.Resets == "" {
+			return insertUser(ctx, tx, user)
+		}
+		if _, err := tx.ExecContext(ctx, `UPDATE users SET password_hash = $2 WHERE id = $1`, used.Resets, user.PasswordHash); err != nil {
+			return err
+		}
+		_, err := tx.ExecContext(ctx, `DELETE FROM credentials WHERE user_id = $1`, used.Resets)
+		return err
+	})
+}

@@ -1,0 +1,68 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"math"
+	"time"
+
+	"github.com/eveable/eveable/internal/session"
+	"github.com/eveable/eveable/internal/spec"
+)
+
+const microdollars = 1e6
+
+// DailyUsage is what a user's sessions have used since midnight UTC.
+type DailyUsage struct {
+	Builds int     `json:"builds"`
+	Tokens int     `json:"tokens"`
+	Cost   float64 `json:"cost"`
+}
+
+func dayOf(at time.Time) string { return at.UTC().Format(time.DateOnly) }
+
+// charge counts an entry against the session's owner, in the entry's transaction, so that a crash neither drops nor repeats it.
+func charge(ctx context.Context, tx *sql.Tx, sessionID string, entry session.Entry) error {
+	var used DailyUsage
+	switch event := entry.Event.(type) {
+	case session.ModelReplied:
+		used.Tokens, used.Cost = event.Reply.Usage.Tokens(), event.Reply.Usage.Cost
+	case session.GateChecked:
+		if event.Gate == spec.GateBuild {
+			used.Builds = 1
+		}
+	}
+	if used == (DailyUsage{}) {
+		return nil
+	}
+	_, err := tx.ExecContext(ctx, `INSERT INTO daily_usage (user_id, day, builds, tokens, microdollars)
+		SELECT owner, $2, $3, $4, $5 FROM sessions WHERE id = $1 AND owner <> ''
+		ON CONFLICT (user_id, day) DO UPDATE SET builds = daily_usage.builds + excluded.builds,
+			tokens = daily_usage.tokens + excluded.tokens, microdollars = daily_usage.microdollars + excluded.microdollars`,
+		sessionID, dayOf(entry.At), used.Builds, used.Tokens, int64(math.Round(used.Cost*microdollars)))
+	return err
+}
+
+// DailyUsage is a user's use on the day of an instant.
+func (s *Store) DailyUsage(ctx context.Context, userID string, at time.Time) (used DailyUsage, err error) {
+	var cost int64
+	err = s.db.QueryRowContext(ctx, `SELECT COALESCE(MAX(builds), 0), COALESCE(MAX(tokens), 0), COALESCE(MAX(microdollars), 0)
+		FROM daily_usage WHERE user_id = $1 AND day = $2`, userID, dayOf(at)).Scan(&used.Builds, &used.Tokens, &cost)
+	used.Cost = float64(cost) / microdollars
+	return used, err
+}
+
+// OwnerIn reads a session's owner within a Write.
+func (s *Store) OwnerIn(ctx context.Context, tx *sql.Tx, sessionID string) (owner string, err error) {
+	return owner, tx.QueryRowContext(ctx, `SELECT owner FROM sessions WHERE id = $1`, sessionID).Scan(&owner)
+}
+
+// BusySessionsIn counts, within a Write, an owner's sessions with a turn running or queued. The count holds until tx ends.
+func (s *Store) BusySessionsIn(ctx context.Context, tx *sql.Tx, owner string) (count int, err error) {
+	if err := s.Serialise(ctx, tx, "busy/"+owner); err != nil {
+		return 0, err
+	}
+	// Both fields are left out when zero, and a title cannot pass for one, since its quotes are escaped.
+	return count, tx.QueryRowContext(ctx,
+		`SELECT COUNT(*) FROM sessions WHERE owner = $1 AND (summary LIKE '%,"working":%' OR summary LIKE '%,"unstarted":%')`, owner).Scan(&count)
+}

@@ -1,0 +1,166 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"time"
+)
+
+// usersLock orders every change to who has an account.
+const usersLock = "users"
+
+// The changes to users that cannot be made.
+var (
+	ErrNameTaken = errors.New("that name is taken")
+	ErrNotFirst  = errors.New("the first admin has been made already")
+	ErrLastAdmin = errors.New("there must be at least one admin")
+)
+
+// User is an account.
+type User struct {
+	ID, Name     string
+	Admin        bool
+	PasswordHash string
+	CreatedAt    time.Time
+}
+
+const selectUsers = `SELECT id, name, admin, password_hash, created_at FROM users `
+
+func scanUser(row scanner) (user User, err error) {
+	var created int64
+	err = row.Scan(&user.ID, &user.Name, &user.Admin, &user.PasswordHash, &created)
+	user.CreatedAt = instant(created)
+	return user, orNotFound(err)
+}
+
+// instant reads a stored time, where 0 is none.
+func instant(milliseconds int64) time.Time {
+	if milliseconds == 0 {
+		return time.Time{}
+	}
+	return time.UnixMilli(milliseconds).UTC()
+}
+
+// Users lists the accounts by name.
+func (s *Store) Users(ctx context.Context) ([]User, error) {
+	return collect(ctx, s.db, scanUser, selectUsers+`ORDER BY name`)
+}
+
+// User finds an account by its id.
+func (s *Store) User(ctx context.Context, id string) (User, error) {
+	return scanUser(s.db.QueryRowContext(ctx, selectUsers+`WHERE id = $1`, id))
+}
+
+// UserNamed finds an account by its name.
+func (s *Store) UserNamed(ctx context.Context, name string) (User, error) {
+	return scanUser(s.db.QueryRowContext(ctx, selectUsers+`WHERE name = $1`, name))
+}
+
+// OldestAdmin is not found only while there is no account at all.
+func (s *Store) OldestAdmin(ctx context.Context) (User, error) {
+	return scanUser(s.db.QueryRowContext(ctx, selectUsers+`WHERE admin ORDER BY created_at, id LIMIT 1`))
+}
+
+// CreateFirstAdmin also gives them every row without an owner, in every table that has such a column.
+func (s *Store) CreateFirstAdmin(ctx context.Context, admin User) error {
+	owned, err := s.ownedTables(ctx)
+	if err != nil {
+		return err
+	}
+	return s.serially(ctx, usersLock, func(tx *sql.Tx) error {
+		var exists bool
+		if err := tx.QueryRowContext(ctx, `SELECT EXISTS (SELECT 1 FROM users)`).Scan(&exists); err != nil {
+			return err
+		} else if exists {
+			return ErrNotFirst
+		}
+		for _, table := range owned {
+			if _, err := tx.ExecContext(ctx, `UPDATE "`+table+`" SET owner = $1 WHERE owner = ''`, admin.ID); err != nil { //nolint:gosec // our own schema's name
+				return err
+			}
+		}
+		return insertUser(ctx, tx, admin)
+	})
+}
+
+func (s *Store) ownedTables(ctx context.Context) ([]string, error) {
+	query := `SELECT t.name FROM sqlite_schema t, pragma_table_info(t.name) c WHERE t.type = 'table' AND c.name = 'owner'`
+	if s.db.postgres {
+		query = `SELECT table_name FROM information_schema.columns WHERE table_schema = current_schema() AND column_name = 'owner'`
+	}
+	return collect(ctx, s.db, func(row scanner) (name string, err error) { return name, row.Scan(&name) }, query)
+}
+
+func insertUser(ctx context.Context, tx *sql.Tx, user User) error {
+	err := tx.QueryRowContext(ctx,
+		`INSERT INTO users (id, name, admin, password_hash, created_at) VALUES ($1, $2, $3, $4, $5) ON CONFLICT (name) DO NOTHING RETURNING id`,
+		user.ID, user.Name, user.Admin, user.PasswordHash, user.CreatedAt.UnixMilli()).Scan(new(string))
+	if errors.Is(err, sql.ErrNoRows) {
+		return ErrNameTaken
+	}
+	return err
+}
+
+// SetAdmin makes a user an admin, or no longer one, in which case their invitations end.
+func (s *Store) SetAdmin(ctx context.Context, id string, admin bool) error {
+	return s.withdraw(ctx, func(tx *sql.Tx) error {
+		if err := tx.QueryRowContext(ctx, `UPDATE users SET admin = $2 WHERE id = $1 RETURNING id`, id, admin).Scan(new(string)); err != nil || admin {
+			return err
+		}
+		if _, err := tx.ExecContext(ctx, `DELETE FROM invitations WHERE invited_by = $1`, id); err != nil {
+			return err
+		}
+		return requireAdmin(ctx, tx)
+	})
+}
+
+// DeleteUser removes an account with its credentials and invitations. Its work stays.
+func (s *Store) DeleteUser(ctx context.Context, id string) error {
+	return s.withdraw(ctx, func(tx *sql.Tx) error {
+		if err := tx.QueryRowContext(ctx, `DELETE FROM users WHERE id = $1 RETURNING id`, id).Scan(new(string)); err != nil {
+			return err
+		}
+		if _, err := tx.ExecContext(ctx, `DELETE FROM invitations WHERE resets = $1`, id); err != nil {
+			return err
+		}
+		return requireAdmin(ctx, tx)
+	})
+}
+
+func requireAdmin(ctx context.Context, tx *sql.Tx) error {
+	err := tx.QueryRowContext(ctx, `SELECT id FROM users WHERE admin LIMIT 1`).Scan(new(string))
+	if errors.Is(err, sql.ErrNoRows) {
+		return ErrLastAdmin
+	}
+	return err
+}
+
+// SetPassword also ends the user's browser logins, except the one to keep.
+func (s *Store) SetPassword(ctx context.Context, id, hash, keep string) error {
+	return s.withdraw(ctx, func(tx *sql.Tx) error {
+		if _, err := tx.ExecContext(ctx, `UPDATE users SET password_hash = $2 WHERE id = $1`, id, hash); err != nil {
+			return err
+		}
+		_, err := tx.ExecContext(ctx, `DELETE FROM credentials WHERE user_id = $1 AND kind = $2 AND id <> $3`, id, KindLogin, keep)
+		return err
+	})
+}
+
+const withdrawals = "withdrawals"
+
+// withdraw runs a change that may take someone's access away, and tells every node.
+func (s *Store) withdraw(ctx context.Context, change func(*sql.Tx) error) error {
+	defer s.watchers.wake(settingTopic(withdrawals))
+	return orNotFound(s.serially(ctx, usersLock, func(tx *sql.Tx) error {
+		if err := change(tx); err != nil {
+			return err
+		}
+		return s.announce(ctx, tx, settingTopic(withdrawals))
+	}))
+}
+
+// FollowWithdrawals calls recheck whenever someone may have lost access, on any node, until ctx ends.
+func (s *Store) FollowWithdrawals(ctx context.Context, recheck func(context.Context)) {
+	s.FollowSetting(ctx, withdrawals, recheck)
+}
