@@ -27,11 +27,15 @@ import (
 
 // The names under which steps appear in a session's log.
 var (
-	Subagents = []string{"intent", "conversation", "orchestrator", "design_research", "site_writer", "code_writer", "autofix", "security_review"}
-	Tools     = []string{
+	Subagents = []string{
+		"intent", "conversation", "orchestrator", "design_research", "site_writer", "code_writer", "autofix", "security_review",
+		"planner", "engineer", "architect", "product_manager", "devops", "frontend", "qa", "code_review",
+	}
+	Tools = []string{
 		"ask_question", "generate_next_app_from_spec", "write_generated_files", "run_quality_commands", "start_preview",
 		"read_generated_files", "run_security_review", "run_user_flows", "deploy_to_vercel",
 		"promote_deployment", "rollback_deployment", "host_app", "stop_hosting",
+		"read_repository", "edit_plan", "update_epic", "run_checks", "apply_change",
 	}
 )
 

@@ -60,3 +60,16 @@ func choose(state *session.State, input session.Input) choice {
 	}
 	return choice{words: words, stale: words == "" && len(input.Attachments) == 0}
 }
+
+// resumption is the answer with which an input carries on a paused turn, if it does.
+func resumption(state *session.State, input session.Input) (session.Answered, bool) {
+	pending, choice := state.Pending, choose(state, input)
+	if pending == nil || !pending.Pauses() || choice.stale || choice.option == session.OptionStop {
+		return session.Answered{}, false
+	}
+	answer := session.Answered{QuestionID: pending.ID, OptionID: choice.option}
+	if pending.Kind == session.QuestionClarify && !state.SentBeforeQuestion(input.ID) {
+		answer.Text = choice.words
+	}
+	return answer, answer.OptionID != "" || answer.Text != ""
+}

@@ -11,6 +11,9 @@ import (
 
 // checkCommand refuses a command before it is queued.
 func checkCommand(state *session.State, command session.Command) (err error) {
+	if state.Repo != nil {
+		return checkRepoCommand(state.Repo, command)
+	}
 	switch command.Name {
 	case session.CommandRestore:
 		_, err = versionOf(state, command.Version)

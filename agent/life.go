@@ -35,7 +35,7 @@ func (a *Agent) newLife() *life {
 	l := &life{name: cluster.NewLife()}
 	l.ctx, l.end = context.WithCancel(a.background)
 	previews, hosted := appStore{a, l}, hosting{a, l}
-	l.previews = apps.NewPool(apps.Options{Provider: a.Provider, Store: previews, Origin: previews.origin, Logger: a.Logger})
+	l.previews = apps.NewPool(apps.Options{Provider: a.Provider, Store: previews, Origin: previews.origin, Proposed: a.proposed, Logger: a.Logger})
 	l.hosted = apps.NewPool(apps.Options{
 		Provider: a.Provider, Store: hosted, Hosting: hosted, Origin: hosted.origin, IdleAfter: hostedCheckInterval, Logger: a.Logger,
 	})
@@ -103,7 +103,9 @@ func (a *Agent) stayJoined() {
 		if a.draining.Load() {
 			next.refuseTurns()
 		}
-		if err := a.member.Join(store.Patient(next.ctx), next.name); err != nil && next.ctx.Err() == nil {
+		if err := a.member.Join(store.Patient(next.ctx), next.name); err == nil {
+			a.Logger.Info("this node has joined again")
+		} else if next.ctx.Err() == nil {
 			a.Logger.Error("this node could not join again", "error", err)
 		}
 	}

@@ -13,6 +13,9 @@ import (
 
 // route sends an input on its way. All but a command and an exact choice of an option go through intent first.
 func (t *turn) route(ctx context.Context) error {
+	if t.State.Repo != nil {
+		return t.routeInRepo(ctx)
+	}
 	choice := choose(t.State, t.Input)
 	if choice.stale {
 		t.askAgain()

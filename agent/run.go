@@ -121,9 +121,9 @@ func (a *Agent) begin(ctx context.Context, sessionID string, attempt int64) (t *
 
 func opening(state *session.State, models config.Model) []session.Event {
 	started := session.TurnStarted{Model: models.Name(model.Root)}
-	if choice := choose(state, state.Queue[0]); choice.option == session.OptionContinue {
+	if answer, resumes := resumption(state, state.Queue[0]); resumes {
 		started.Resumes = true
-		return []session.Event{started, session.Answered{OptionID: choice.option}}
+		return []session.Event{started, answer}
 	}
 	return []session.Event{started}
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/eveable/eveable/internal/session"
 	"github.com/eveable/eveable/internal/spec"
 	"github.com/eveable/eveable/internal/store"
+	"github.com/eveable/eveable/internal/workspace"
 )
 
 const (
@@ -38,9 +39,10 @@ type turn struct {
 	cancelled bool
 	hasQueue  bool
 	// The question is recorded with the turn's end, and the proposal with it, so that no answer meets an unseen design.
-	question *session.Asked
-	proposal *session.DesignProposed
-	trees    map[string]spec.Tree // by commit
+	question  *session.Asked
+	proposal  *session.DesignProposed
+	trees     map[string]spec.Tree          // by commit
+	checkouts map[string]workspace.Checkout // by commit, in a session about a repository
 }
 
 func (t *turn) hasModel() bool { return t.config.Model.Configured() }
@@ -79,6 +81,9 @@ type budgeted struct {
 }
 
 func (b budgeted) Call(ctx context.Context, request model.Request) (model.Reply, error) {
+	if err := b.turn.agent.checkSpend(ctx, b.turn.session.Owner); err != nil {
+		return model.Reply{}, err
+	}
 	if spent, limit := b.turn.Spent, b.turn.config; spent.Tokens() >= limit.TurnTokens || spent.Cost >= limit.TurnCost {
 		return model.Reply{}, errBudget
 	}

@@ -43,6 +43,14 @@ const (
 	Deploy  Purpose = "deploy"  // network, `vercel` on PATH, no generated code
 )
 
+const imagePrefix = "image:"
+
+// InImage is like App, but holds the tools of a Docker image in place of the starter's packages and the browser.
+func InImage(name string) Purpose { return Purpose(imagePrefix + name) }
+
+// Image is the name that InImage was given.
+func (p Purpose) Image() (name string, named bool) { return strings.CutPrefix(string(p), imagePrefix) }
+
 // ErrGone means that the sandbox no longer exists. Make another.
 var ErrGone = errors.New("the sandbox is gone")
 

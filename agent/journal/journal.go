@@ -38,11 +38,12 @@ type Journal struct {
 	// resumedAt is where the current turn began. A step opened before it was closed by the pause.
 	resumedAt int
 	places    int
+	answers   map[string]session.Answered // by question
 }
 
 // Open reads the running turn's past out of the session's whole log.
 func Open(database *store.Store, sessionID string, attempt int64, log []session.Entry) *Journal {
-	j := &Journal{store: database, sessionID: sessionID, attempt: attempt, recorded: map[string][]session.Entry{}}
+	j := &Journal{store: database, sessionID: sessionID, attempt: attempt, recorded: map[string][]session.Entry{}, answers: map[string]session.Answered{}}
 	began := 0
 	for _, entry := range log {
 		switch event := entry.Event.(type) {
@@ -59,6 +60,9 @@ func Open(database *store.Store, sessionID string, attempt int64, log []session.
 	j.Input = *j.State.Running
 	for _, entry := range log[began+1:] {
 		j.recorded[entry.Key] = append(j.recorded[entry.Key], entry)
+		if answer, ok := entry.Event.(session.Answered); ok {
+			j.answers[answer.QuestionID] = answer
+		}
 	}
 	return j
 }

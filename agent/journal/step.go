@@ -36,6 +36,7 @@ type Step struct {
 	replies []session.Entry
 	acted   int
 	text    textStream
+	uses    map[string]int // of each name, by Name
 }
 
 // Run does work as one step, or gives its recorded value if an earlier attempt finished it.

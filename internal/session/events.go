@@ -35,7 +35,7 @@ type CancelRequested struct {
 
 // TurnStarted opens the turn of the oldest queued input.
 type TurnStarted struct {
-	// Resumes says that the turn carries on the work of the one before, which paused at its budget.
+	// Resumes says that the turn carries on the work of the one before, which paused for a question.
 	Resumes bool   `json:"resumes,omitempty"`
 	Model   string `json:"model"`
 }
@@ -111,6 +111,9 @@ type Asked struct {
 // Answered settles the pending question, unless the turn then fails.
 type Answered struct {
 	OptionID string `json:"optionId,omitempty"`
+	// QuestionID and Text are set for a question that paused a turn, which reads its answer here.
+	QuestionID string `json:"questionId,omitempty"`
+	Text       string `json:"text,omitempty"`
 }
 
 // ResultGiven is the value that a client's output schema asked for.
@@ -209,6 +212,9 @@ var eventTypes = map[string]Event{
 	"reviewed": Reviewed{}, "finding.accepted": FindingAccepted{},
 	"deployed": Deployed{}, "hosting.stopped": HostingStopped{}, "insforge.granted": InsForgeGranted{},
 	"concluded": Concluded{}, "renamed": Renamed{},
+	"workspace.opened": WorkspaceOpened{}, "team.chosen": TeamChosen{}, "base.chosen": BaseChosen{},
+	"plan.proposed": PlanProposed{}, "change.proposed": ChangeProposed{}, "work.dropped": WorkDropped{},
+	"change.applied": ChangeApplied{}, "remembered": Remembered{},
 }
 
 var typeNames = func() map[reflect.Type]string {

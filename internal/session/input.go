@@ -3,6 +3,8 @@ package session
 import (
 	"strconv"
 	"strings"
+
+	"github.com/eveable/eveable/internal/spec"
 )
 
 // Input is what one turn acts on.
@@ -56,6 +58,8 @@ type Command struct {
 	Deployment string `json:"deployment,omitempty"`
 	// Target says what a rollback without a Deployment takes one step back.
 	Target string `json:"target,omitempty"`
+	// Plan is the user's edit of a proposed plan.
+	Plan *spec.WorkPlan `json:"plan,omitempty"`
 }
 
 // What a question is about.

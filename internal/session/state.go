@@ -31,6 +31,8 @@ type State struct {
 	Deployments []Deployment
 	InsForge    InsForgeGranted
 	Spending    []Spend
+	// Repo is nil unless the session works on a workspace.
+	Repo *Repo
 
 	verdicts  map[verdict]bool
 	cancelled []string
@@ -70,6 +72,7 @@ func (s *State) Apply(entry Entry) {
 	s.Summary.Apply(entry)
 	s.applyToDialogue(entry)
 	s.applyToApp(entry)
+	s.applyToRepo(entry)
 }
 
 func (s *State) applyToDialogue(entry Entry) {
@@ -86,7 +89,7 @@ func (s *State) applyToDialogue(entry Entry) {
 		s.History = append(s.History, spec.Exchange{From: "user", Text: input.Words()})
 	case TurnEnded:
 		// After a failure the same answer may be given again. Paused work cannot be picked up twice.
-		if event.Error != nil && s.answering != nil && s.answering.Kind != QuestionBudget {
+		if event.Error != nil && s.answering != nil && !s.answering.Pauses() {
 			s.Pending = s.answering
 		}
 		s.Running, s.answering, s.Error = nil, nil, event.Error

@@ -15,6 +15,7 @@ type Summary struct {
 	Closed    bool    `json:"closed,omitempty"`
 	Outcome   Outcome `json:"outcome,omitempty"`
 	Thumbnail string  `json:"thumbnail,omitempty"` // a screenshot's ID
+	Workspace string  `json:"workspace,omitempty"` // its ID, for a session about a repository
 }
 
 // Busy reports whether a turn is running or queued.
@@ -37,6 +38,8 @@ func (s *Summary) Apply(entry Entry) {
 		if !s.Named {
 			s.Title = Title(event.Brief.Plan.Name)
 		}
+	case WorkspaceOpened:
+		s.Workspace = event.WorkspaceID
 	case Renamed:
 		s.Title, s.Named = event.Title, true
 	case VersionSaved:

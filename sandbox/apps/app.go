@@ -23,15 +23,18 @@ type App struct {
 	id   string
 	pool *Pool
 
-	turn  chan struct{} // held while working; guards the next two
-	bench *bench
-	layer *packages.Layer
+	turn       chan struct{} // held while working; guards the next four
+	bench      *bench
+	purpose    sandbox.Purpose
+	layer      *packages.Layer
+	repository *Repository
 
 	data     sync.Mutex // held to start, stop or copy from the live server
 	reviving singleflight.Group
 
 	mu         sync.Mutex
 	live       *server
+	shown      *server       // a repository's preview, which has no data to keep
 	held       chan struct{} // if not nil, requests wait until it is closed
 	requests   int
 	lastUsed   time.Time
@@ -51,6 +54,10 @@ func (a *App) Warm(ctx context.Context) error {
 
 // work runs job in its turn, and again in a new sandbox if the sandbox is lost under it.
 func (a *App) work(ctx context.Context, job func(context.Context, *bench) error) error {
+	return a.workIn(ctx, sandbox.App, job)
+}
+
+func (a *App) workIn(ctx context.Context, purpose sandbox.Purpose, job func(context.Context, *bench) error) error {
 	select {
 	case a.turn <- struct{}{}:
 	case <-ctx.Done():
@@ -69,7 +76,7 @@ func (a *App) work(ctx context.Context, job func(context.Context, *bench) error)
 	}()
 
 	for losses := 1; ; losses++ {
-		err := a.ensureBench(ctx)
+		err := a.ensureBench(ctx, purpose)
 		if err == nil {
 			// A loss can look like the app's fault, such as a page that does not load, so no verdict stands after one.
 			if err = job(ctx, a.bench); sandbox.Ended(a.bench.box) {
@@ -85,26 +92,28 @@ func (a *App) work(ctx context.Context, job func(context.Context, *bench) error)
 	}
 }
 
-func (a *App) ensureBench(ctx context.Context) error {
+func (a *App) ensureBench(ctx context.Context, purpose sandbox.Purpose) error {
 	if a.pool.isClosed() {
 		return ErrClosed
 	}
-	if a.bench != nil && !sandbox.Ended(a.bench.box) {
+	if a.bench != nil && a.purpose == purpose && !sandbox.Ended(a.bench.box) {
 		return nil
 	}
 	a.data.Lock()
 	a.logTrouble("clearing away a lost sandbox", a.destroy())
 	a.data.Unlock()
 	a.pool.makeRoom(ctx)
-	box, err := a.pool.options.Provider.Create(ctx, sandbox.App)
+	box, err := a.pool.options.Provider.Create(ctx, purpose)
 	if err != nil {
 		return err
 	}
 	// A build links to packages by relative paths, which this keeps true for its copies one level down.
 	const furnish = `mkdir .next && cp -r "$0" .next/cache && ln -s "$1" "$2"`
 	link := path.Join(sandbox.ServersDir, path.Base(sandbox.PackagesDir))
-	if err := sandbox.Exec(ctx, box, shell(furnish, sandbox.WarmDir, sandbox.PackagesDir, link)); err != nil {
-		return errors.Join(err, box.Close())
+	if a.purpose = purpose; purpose == sandbox.App {
+		if err := sandbox.Exec(ctx, box, shell(furnish, sandbox.WarmDir, sandbox.PackagesDir, link)); err != nil {
+			return errors.Join(err, box.Close())
+		}
 	}
 	a.bench = &bench{box: box, origin: a.pool.options.Origin(a.id)}
 	if hosting := a.pool.options.Hosting; hosting != nil {
@@ -185,7 +194,7 @@ func (a *App) destroy() error {
 			timer.Stop()
 		}
 	}
-	a.live, a.idle, a.saveTimer = nil, nil, nil
+	a.live, a.shown, a.idle, a.saveTimer, a.repository = nil, nil, nil, nil, nil
 	a.mu.Unlock()
 	if a.bench == nil {
 		return nil

@@ -1,6 +1,7 @@
 package apps
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -82,7 +83,7 @@ func (a *answer) Close() error {
 func (a *App) admit(ctx context.Context) (*server, error) {
 	for revivals := 0; ; {
 		a.mu.Lock()
-		held, live := a.held, a.live
+		held, live := a.held, cmp.Or(a.live, a.shown)
 		if held == nil && live != nil && live.running() {
 			live.inFlight.Add(1)
 			a.requests++
@@ -133,7 +134,7 @@ func (a *App) revive(ctx context.Context) error {
 	if err != nil {
 		return err
 	} else if tree == nil {
-		return ErrNoPreview
+		return a.reviveRepository(ctx)
 	}
 	return a.work(ctx, func(ctx context.Context, b *bench) error {
 		if a.current() != nil {

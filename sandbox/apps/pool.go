@@ -44,6 +44,8 @@ type Options struct {
 	Store    Store
 	// Origin is where people open an app's preview, such as http://name.localhost:2000.
 	Origin func(appID string) string
+	// Proposed is the change to a repository that an app's preview shows, or ErrNoPreview. It may be nil.
+	Proposed func(ctx context.Context, appID string) (Source, error)
 	// IdleAfter is how long an unused sandbox is kept.
 	IdleAfter time.Duration
 	// MaxSandboxes is the number past which the longest unused is reclaimed. Busy ones never are.

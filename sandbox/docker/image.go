@@ -30,6 +30,9 @@ const (
 	maxReasonBytes    = 3000
 )
 
+// namedImage stands for every sandbox.InImage in the names of images and files.
+const namedImage sandbox.Purpose = "named"
+
 //go:embed *.Dockerfile
 var dockerfiles embed.FS
 
@@ -40,7 +43,11 @@ func (p *Provider) image(ctx context.Context, purpose sandbox.Purpose, progress 
 		return "", err
 	}
 	environment := strings.Join(toolchain.Environ(toolchain.Env()), " ")
-	name := fmt.Sprintf("eveable-%s:%s", purpose, toolchain.Version(files, environment))
+	arguments, version := map[string]*string{"ENVIRONMENT": &environment}, toolchain.Version(files, environment)
+	if base, named := purpose.Image(); named {
+		arguments, version, purpose = map[string]*string{"IMAGE": &base}, toolchain.Version(files, base), namedImage
+	}
+	name := fmt.Sprintf("eveable-%s:%s", purpose, version)
 	if _, err := p.engine.ImageInspect(ctx, name); !errdefs.IsNotFound(err) {
 		return name, err
 	}
@@ -68,7 +75,7 @@ func (p *Provider) image(ctx context.Context, purpose sandbox.Purpose, progress 
 		Version:     build.BuilderV1,
 		Tags:        []string{name},
 		NetworkMode: p.options.Network,
-		BuildArgs:   map[string]*string{"ENVIRONMENT": &environment},
+		BuildArgs:   arguments,
 		Labels:      map[string]string{"dev.eveable.image": string(purpose)},
 		Remove:      true, ForceRemove: true,
 	})
@@ -84,6 +91,10 @@ func (p *Provider) image(ctx context.Context, purpose sandbox.Purpose, progress 
 
 // buildContext is the Dockerfile, and each part's files in a folder of its name.
 func buildContext(purpose sandbox.Purpose) (spec.Tree, error) {
+	dockerfile := purpose
+	if _, named := purpose.Image(); named {
+		dockerfile, purpose = namedImage, sandbox.Install // which has the supervisor alone
+	}
 	parts, err := toolchain.Parts(purpose)
 	if err != nil {
 		return nil, err
@@ -94,7 +105,7 @@ func buildContext(purpose sandbox.Purpose) (spec.Tree, error) {
 			files[part.Name+"/"+name] = content
 		}
 	}
-	files["Dockerfile"], err = dockerfiles.ReadFile(string(purpose) + ".Dockerfile")
+	files["Dockerfile"], err = dockerfiles.ReadFile(string(dockerfile) + ".Dockerfile")
 	return files, err
 }
 

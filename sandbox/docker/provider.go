@@ -113,12 +113,17 @@ func (p *Provider) Create(ctx context.Context, purpose sandbox.Purpose) (sandbox
 	if err != nil {
 		return nil, err
 	}
+	entrypoint, env := supervisor.Entrypoint(), toolchain.Env()
+	if _, named := purpose.Image(); named {
+		entrypoint[0] = "/opt/eveable/node/bin/node"
+		delete(env, "PATH") // The image knows where its tools are.
+	}
 	// Cancelled halfway, the call would leave a container whose id we never learn.
 	created, err := p.engine.ContainerCreate(context.WithoutCancel(ctx), &container.Config{
 		Image:      image,
-		Entrypoint: supervisor.Entrypoint(),
-		Env:        toolchain.Environ(toolchain.Env()),
-		User:       "node",
+		Entrypoint: entrypoint,
+		Env:        toolchain.Environ(env),
+		User:       "1000:1000",
 		WorkingDir: "/tmp",
 		Labels:     map[string]string{installationLabel: p.options.Installation, ownerLabel: p.owner.id},
 		// Input closes when this process dies, and the container then ends and is removed.
@@ -152,9 +157,9 @@ func (p *Provider) Create(ctx context.Context, purpose sandbox.Purpose) (sandbox
 }
 
 func (p *Provider) confinement(purpose sandbox.Purpose) *container.HostConfig {
-	network := p.options.Network
-	if purpose == sandbox.App {
-		network = "none"
+	network := "none"
+	if purpose == sandbox.Install || purpose == sandbox.Deploy {
+		network = p.options.Network
 	}
 	folder := fmt.Sprintf("rw,exec,nosuid,nodev,mode=0777,uid=1000,gid=1000,size=%d", sandbox.MaxFolderBytes)
 	return &container.HostConfig{

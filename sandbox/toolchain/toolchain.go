@@ -64,6 +64,9 @@ func Parts(purpose sandbox.Purpose) ([]Part, error) {
 			},
 		}, nil
 	}
+	if image, named := purpose.Image(); named {
+		return nil, fmt.Errorf("the image %s needs the Docker sandbox", image)
+	}
 	return nil, fmt.Errorf("no sandbox has the purpose %q", purpose)
 }
 

@@ -28,7 +28,8 @@ type Rule func(Change) error
 // Draft is an app while it is being changed. The tree that it began from is never altered.
 type Draft struct {
 	base, tree spec.Tree
-	rules      []Rule
+	rules      []Rule // the first says which paths are protected
+	fits       func(spec.Tree) error
 	revision   [sha256.Size]byte // equal for equal trees
 	prepared   [sha256.Size]byte // the revision at which the work proper began
 	purposes   map[string]string
@@ -39,7 +40,7 @@ type Draft struct {
 func NewDraft(base spec.Tree, rules ...Rule) *Draft {
 	return &Draft{
 		base: base, tree: maps.Clone(base), purposes: map[string]string{},
-		rules: append([]Rule{keepProtected, keepTypesChecked}, rules...),
+		rules: append([]Rule{keepProtected, keepTypesChecked}, rules...), fits: apppath.CheckTree,
 	}
 }
 
@@ -74,7 +75,7 @@ func (d *Draft) apply(name string, content []byte) error {
 	if next[name] = content; content == nil {
 		delete(next, name)
 	}
-	if err := apppath.CheckTree(next); err != nil {
+	if err := d.fits(next); err != nil {
 		return err
 	}
 	d.Adopt(next)

@@ -55,7 +55,7 @@ func (d *Draft) save(change Change, check func() error) toolloop.Result {
 		return toolloop.Fail("Nothing changed: %s already holds exactly this.", change.Path)
 	}
 	content := Plain(change.After)
-	problem := keepProtected(change)
+	problem := d.rules[0](change)
 	if problem == nil {
 		if line := findElision(change.Path, Plain(change.Before), content); line != "" {
 			problem = fmt.Errorf("the line %q stands in for code, which would be lost; write every line out, or change only a passage with replace_in_file", clip(line, maxSearchHitBytes))

@@ -1,0 +1,102 @@
+package agent
+
+import (
+	"context"
+	"fmt"
+	"regexp"
+	"strings"
+
+	"github.com/eveable/eveable/agent/journal"
+	"github.com/eveable/eveable/internal/nodeproject"
+	"github.com/eveable/eveable/internal/session"
+	"github.com/eveable/eveable/internal/spec"
+	"github.com/eveable/eveable/internal/store"
+)
+
+var notInBranchName = regexp.MustCompile(`[^a-z0-9]+`)
+
+// branchName is the same for the same commit, so that applying twice makes one branch.
+func branchName(title, commit string) string {
+	words := fmt.Sprintf("%.40s", notInBranchName.ReplaceAllString(strings.ToLower(title), "-"))
+	return "eveable/" + strings.TrimLeft(fmt.Sprintf("%s-%.7s", strings.Trim(words, "-"), commit), "-")
+}
+
+// applied is the result of apply_change.
+type applied struct {
+	session.ChangeApplied
+	Lines []string `json:"lines"`
+}
+
+// apply is the only place that writes to a user's repository.
+func (t *turn) apply(ctx context.Context) error {
+	repo := *t.State.Repo
+	done, err := journal.Run(ctx, t.Journal, tool("apply_change", map[string]any{"commit": repo.Change.Commit}), func(*journal.Step) (result journal.Result[applied], err error) {
+		result.Value, err = t.deliver(ctx, repo)
+		result.Facts = []session.Event{result.Value.ChangeApplied}
+		return result, err
+	})
+	if err != nil {
+		return err
+	}
+	return t.tell(ctx, done.Lines...)
+}
+
+func (t *turn) deliver(ctx context.Context, repo session.Repo) (done applied, err error) {
+	stored, err := t.agent.Store.Workspace(ctx, repo.WorkspaceID)
+	if err != nil {
+		return done, err
+	}
+	title, commit := repo.Plan.Plan.Title, repo.Change.Commit
+	done.ChangeApplied = session.ChangeApplied{Title: title, Branch: branchName(title, commit), Base: repo.Base, Commit: commit}
+	say := func(format string, values ...any) { done.Lines = append(done.Lines, fmt.Sprintf(format, values...)) }
+
+	asking, cancel := context.WithTimeout(ctx, fetchTimeout)
+	defer cancel()
+	tip, unread := t.agent.tip(asking, stored)
+	if ctx.Err() != nil {
+		return done, ctx.Err()
+	} else if unread == nil && tip.Commit != repo.Origin && tip.Commit != repo.Base && tip.Commit != commit {
+		done.MovedTo = tip.Commit
+	}
+
+	switch stored.Source {
+	case spec.SourceLocal:
+		undelivered := t.agent.objects(stored.ID).Deliver(ctx, stored.Location, repo.Origin, commit, done.Branch)
+		if store.Passing(undelivered) || ctx.Err() != nil {
+			return done, undelivered
+		} else if done.InRepository = undelivered == nil; !done.InRepository {
+			say("The repository could not be given the branch: %v.", undelivered)
+		}
+	case spec.SourceEmpty:
+		if err := t.advance(ctx, repo.Base, commit); err != nil {
+			return done, err
+		}
+	}
+	if done.InRepository {
+		say("The commit %.7s is on the new branch `%s` in your repository. Your working tree, index and other branches are untouched.", commit, done.Branch)
+	} else {
+		say("The commit %.7s is on the new branch `%s` in Eveable's copy of the repository. Download it from this session as a git bundle or a patch.", commit, done.Branch)
+	}
+	if done.MovedTo != "" {
+		say("The base has moved from %.7s to %.7s since this work began. The branch starts at the old base, where it was checked; merge or rebase it to have both.", repo.Origin, done.MovedTo)
+	} else if unread != nil {
+		say("Whether the base has moved is not known: %v.", unread)
+	}
+	return done, nil
+}
+
+// advance moves a workspace that has no repository of its own elsewhere, unless another session has moved it.
+func (t *turn) advance(ctx context.Context, from, to string) error {
+	checkout, err := t.checkout(ctx, to)
+	if err != nil {
+		return err
+	}
+	return t.agent.Store.ChangeWorkspace(ctx, t.State.Repo.WorkspaceID, func(w *store.Workspace) error {
+		if w.Commit != from {
+			return nil
+		} else if w.Commit = to; !w.Configured {
+			w.Project = nodeproject.Detect(checkout.Files)
+		}
+		return nil
+	})
+}

@@ -1,0 +1,117 @@
+package agent
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/eveable/eveable/internal/session"
+	"github.com/eveable/eveable/internal/spec"
+	"github.com/eveable/eveable/sandbox/apps"
+	"github.com/eveable/eveable/subagents/specialists"
+)
+
+const (
+	maxListedFiles       = 30
+	maxShownFailureBytes = 1500
+)
+
+func paragraphs(parts ...string) string {
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "\n\n")
+}
+
+// verbatim is a Markdown code block that nothing in text can end.
+func verbatim(text string) string {
+	fence := "```"
+	for strings.Contains(text, fence) {
+		fence += fence
+	}
+	return fence + "\n" + text + "\n" + fence
+}
+
+func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
+
+func fileNames(names []string) string {
+	var quoted []string
+	for _, name := range names[:min(len(names), maxListedFiles)] {
+		quoted = append(quoted, "`"+strings.ReplaceAll(name, "`", "'")+"`")
+	}
+	if more := len(names) - maxListedFiles; more > 0 {
+		quoted = append(quoted, fmt.Sprintf("and %d more", more))
+	}
+	return strings.Join(quoted, ", ")
+}
+
+func bulleted(heading string, items []string) string {
+	if len(items) == 0 {
+		return ""
+	}
+	text := "**" + heading + "**\n"
+	for _, item := range items {
+		text += "\n- " + oneLine(item)
+	}
+	return text
+}
+
+func describePlan(plan spec.WorkPlan) string {
+	var tasks []string
+	for _, task := range plan.Tasks {
+		specialist, _ := specialists.Find(task.Specialist)
+		line := fmt.Sprintf("%s: **%s** (%s). %s", task.ID, task.Title, specialist.Name, task.Detail)
+		if len(task.Files) > 0 {
+			line += " Files: " + fileNames(task.Files) + "."
+		}
+		if len(task.DependsOn) > 0 {
+			line += " After: " + strings.Join(task.DependsOn, ", ") + "."
+		}
+		tasks = append(tasks, line)
+	}
+	impact, epic := "**Impact:** no other file imports these.", ""
+	if len(plan.Impact) > 0 {
+		impact = "**Impact:** these files depend on them: " + fileNames(plan.Impact) + "."
+	}
+	if plan.EpicTask != "" {
+		epic = "This implements " + fileNames([]string{plan.EpicTask}) + "."
+	}
+	return paragraphs("## "+plan.Title, plan.Summary, epic, bulleted("Tasks", tasks), bulleted("Patterns to follow", plan.Patterns), impact)
+}
+
+func describeChange(plan spec.WorkPlan, change session.ChangeProposed) string {
+	var names []string
+	for _, file := range change.Files {
+		names = append(names, file.Path)
+	}
+	return paragraphs("## "+plan.Title, bulleted("What was done", change.Notes), "**Files:** "+fileNames(names), describeVerdicts(change))
+}
+
+func describeVerdicts(change session.ChangeProposed) string {
+	var checks, failures, findings []string
+	for _, check := range change.Checks {
+		line := strings.ReplaceAll(check.Name+": "+check.Status, "_", " ")
+		switch check.Status {
+		case spec.CheckNotRun:
+			line += ". " + check.Detail
+		case spec.CheckExisting:
+			line += " before this change, which adds no failure to it"
+		case spec.CheckFailed:
+			output := check.Detail
+			if len(check.New) > 0 {
+				output = strings.Join(check.New, "\n")
+			}
+			failures = append(failures, verbatim(apps.EndOf(output, maxShownFailureBytes)))
+		}
+		checks = append(checks, line)
+	}
+	for _, finding := range change.Review.Findings {
+		place, age := finding.File, ""
+		if finding.Line > 0 {
+			place += fmt.Sprint(":", finding.Line)
+		}
+		if finding.Existing {
+			age = ", already there"
+		}
+		findings = append(findings, fmt.Sprintf("%s (%s%s): %s", fileNames([]string{place}), finding.Severity, age, finding.Issue))
+	}
+	verdict := "**Review: " + strings.ReplaceAll(change.Review.Verdict, "_", " ") + ".** " + change.Review.Summary
+	return paragraphs(bulleted("Checks", checks), paragraphs(failures...), verdict, bulleted("Findings", findings))
+}

@@ -1,0 +1,135 @@
+package agent
+
+import (
+	"context"
+	"slices"
+
+	"github.com/eveable/eveable/agent/journal"
+	"github.com/eveable/eveable/internal/session"
+	"github.com/eveable/eveable/internal/spec"
+	"github.com/eveable/eveable/subagents/specialists"
+	"github.com/eveable/eveable/tools/repochecks"
+)
+
+// maxRepoRepairs bounds autofix. What still fails after that is shown with the diff, and the user decides.
+const maxRepoRepairs = 2
+
+// checked is the result of run_checks.
+type checked struct {
+	repochecks.Report
+	Project  spec.ProjectSettings `json:"project"`
+	Findings []spec.ReviewFinding `json:"findings,omitempty"`
+}
+
+func (c checked) failed() []spec.Check {
+	return slices.DeleteFunc(slices.Clone(c.Checks), func(check spec.Check) bool { return check.Status != spec.CheckFailed })
+}
+
+// checkAndReview takes a change to the second approval.
+func (t *turn) checkAndReview(ctx context.Context, so progress, request string) error {
+	results, err := t.checkChange(ctx, so.Commit)
+	for repairs := 0; err == nil && len(results.failed()) > 0 && repairs < maxRepoRepairs; repairs++ {
+		assignment := specialists.Assignment{Request: request, Task: spec.WorkTask{Title: "Repair what the checks found", Specialist: "autofix"}}
+		before := so.Commit
+		so, err = t.work(ctx, so, assignment, t.atDesk, func(desk specialists.Desk, ctx context.Context, assignment specialists.Assignment) (specialists.Outcome, error) {
+			return desk.Repair(ctx, assignment, results.failed())
+		})
+		if err != nil || so.Commit == before {
+			break
+		}
+		results, err = t.checkChange(ctx, so.Commit)
+	}
+	if err != nil {
+		return err
+	}
+	if so.Declined != "" {
+		so.Notes = append(so.Notes, so.Declined)
+	}
+	if err := t.reviewChange(ctx, so, request, results); err != nil {
+		return err
+	}
+	t.askForApproval("")
+	return nil
+}
+
+func (t *turn) checkChange(ctx context.Context, commit string) (checked, error) {
+	return journal.Run(ctx, t.Journal, tool("run_checks", map[string]any{"commit": commit}), func(step *journal.Step) (result journal.Result[checked], err error) {
+		release, err := t.awaitSlot(ctx, step)
+		if err != nil {
+			return result, err
+		}
+		defer release()
+		step.Progress(ctx, "Running the repository's own commands in the sandbox")
+		if result.Value, err = t.runChecks(ctx, commit); err == nil && len(result.Value.failed()) > 0 {
+			result.Problem = "The change fails the " + result.Value.failed()[0].Name + " check."
+		}
+		return result, err
+	})
+}
+
+func (t *turn) runChecks(ctx context.Context, commit string) (results checked, err error) {
+	checker, _, err := t.checker(ctx)
+	if err != nil {
+		return results, err
+	}
+	checkout, err := t.checkout(ctx, commit)
+	if err != nil {
+		return results, err
+	}
+	rules, files := t.State.Repo.Team.Rules, checkout.Files
+	checker.Executables, results.Project = checkout.Executables, checker.Project(files)
+
+	var later []spec.Check
+	request := repochecks.Request{Show: true}
+	for _, name := range []string{spec.CheckLint, spec.CheckBuild, spec.CheckTypecheck, spec.CheckTest, spec.CheckBrowser} {
+		if !rules.Build && (name == spec.CheckBuild || name == spec.CheckBrowser) || name == spec.CheckTest && !rules.Test && !rules.TestFirst {
+			later = append(later, spec.Check{Name: name, Status: spec.CheckNotRun, Detail: "Its rule is off in this session."})
+		} else {
+			request.Names = append(request.Names, name)
+		}
+	}
+	// Before the others, whose build stays in the sandbox as the preview.
+	if rules.TestFirst {
+		check, err := specialists.TestFirst(ctx, checker, checker.Base, files)
+		if err != nil {
+			return results, err
+		}
+		later = append(later, check)
+	}
+	if results.Report, err = checker.Check(ctx, files, request); err != nil {
+		return results, err
+	}
+	security, findings, err := repochecks.Security(ctx, checker.Base, files)
+	results.Checks, results.Findings = slices.Concat(results.Checks, later, []spec.Check{security}), findings
+	return results, err
+}
+
+func (t *turn) reviewChange(ctx context.Context, so progress, request string, results checked) error {
+	plan := t.State.Repo.Plan.Plan
+	_, err := journal.Run(ctx, t.Journal, subagent("code_review", plan.Title), func(step *journal.Step) (result journal.Result[spec.CodeReview], err error) {
+		diff, err := t.changes(ctx, so.Commit)
+		if err != nil {
+			return result, err
+		}
+		err = t.atDesk(ctx, step, so.Commit, func(desk specialists.Desk, files spec.Tree) (err error) {
+			result.Value, err = desk.Review(ctx, specialists.Submission{
+				Request: request, Plan: plan, Tree: files, Diff: diff, Checks: results.Checks, Findings: results.Findings,
+			})
+			return err
+		})
+		proposed := session.ChangeProposed{
+			Commit: so.Commit, Files: []spec.PlannedFile{}, Project: results.Project, Notes: so.Notes,
+			Checks: results.Checks, Review: result.Value, Screenshots: results.Screenshots,
+		}
+		for _, change := range diff {
+			file := spec.PlannedFile{Path: change.Path, Purpose: change.Status}
+			if i := slices.IndexFunc(so.Purposes, func(said spec.PlannedFile) bool { return said.Path == file.Path && said.Purpose != "" }); i >= 0 {
+				file = so.Purposes[i]
+			}
+			proposed.Files = append(proposed.Files, file)
+		}
+		result.Facts = []session.Event{proposed}
+		return result, err
+	})
+	return err
+}

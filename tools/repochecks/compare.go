@@ -1,0 +1,85 @@
+package repochecks
+
+import (
+	"context"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/eveable/eveable/internal/spec"
+	"github.com/eveable/eveable/tools/securityreview"
+)
+
+const maxNewLines = 40
+
+var (
+	colours   = regexp.MustCompile("\x1b\\[[0-9;]*[A-Za-z]")
+	faultLine = regexp.MustCompile(`(?i)error|fail|\bnot ok\b|panic|exception|cannot|[✗✘✖×✕●]|^\S+:\d+(:\d+)?:? \S`)
+	// A passing test's name, a stack frame, quoted source or a tally may hold such words too.
+	noFault = regexp.MustCompile(`(?i)^([✓✔√]|ok\b|pass\b|--- pass|=== run|# subtest|at |>? ?\d+ ?[|│]|(test files|test suites|tests):? +\d|found \d+ |✖ \d+ problem|=+ \d+ failed)`)
+	// Positions move with every edit, and times and counts differ from run to run.
+	moving = regexp.MustCompile(`[\d.]*\d ?(ms|s\b)?|\s+|⎯+`)
+)
+
+// newFaults lists the lines of after that report a fault more often than before does.
+// Output in which no line is recognised as a fault is compared whole.
+func newFaults(before, after string) (lines []string) {
+	isFault := func(line string) bool { return faultLine.MatchString(line) && !noFault.MatchString(line) }
+	if !slices.ContainsFunc(trimmedLines(after), isFault) {
+		isFault = func(line string) bool { return line != "" && !noFault.MatchString(line) }
+	}
+	known := map[string]int{}
+	for _, line := range trimmedLines(before) {
+		known[moving.ReplaceAllString(line, "")]++
+	}
+	for _, line := range trimmedLines(after) {
+		key := moving.ReplaceAllString(line, "")
+		if known[key]--; known[key] < 0 && isFault(line) && len(lines) < maxNewLines {
+			lines = append(lines, fmt.Sprintf("%.400s", line))
+		}
+	}
+	return lines
+}
+
+func trimmedLines(text string) (lines []string) {
+	for line := range strings.Lines(text) {
+		lines = append(lines, strings.TrimSpace(line))
+	}
+	return lines
+}
+
+// Security runs the security review on tree. The findings are the new ones, and the old ones in files that changed.
+func Security(ctx context.Context, base, tree spec.Tree) (spec.Check, []spec.ReviewFinding, error) {
+	check := spec.Check{Name: spec.CheckSecurity, Status: spec.CheckPassed}
+	after := securityreview.Run(ctx, tree, nil)
+	known := map[string]int{}
+	if len(after.Findings) > 0 {
+		for _, finding := range securityreview.Run(ctx, base, nil).Findings {
+			known[finding.Fingerprint]++
+		}
+	}
+	changed, old := tree.Changed(base), 0
+	var findings []spec.ReviewFinding
+	for _, found := range after.Findings {
+		known[found.Fingerprint]--
+		existing := known[found.Fingerprint] >= 0
+		if existing && found.Blocks() {
+			old++
+		} else if found.Blocks() {
+			check.New = append(check.New, fmt.Sprintf("%s:%d: %s %s", found.File, found.Line, found.Issue, found.Recommendation))
+		}
+		if !existing || slices.Contains(changed, found.File) {
+			findings = append(findings, spec.ReviewFinding{
+				File: found.File, Line: found.Line, Severity: found.Severity, Issue: found.Issue + " " + found.Recommendation, Existing: existing,
+			})
+		}
+	}
+	if len(check.New) > 0 {
+		check.Status = spec.CheckFailed
+	} else if old > 0 {
+		check.Status = spec.CheckExisting
+	}
+	check.Detail = fmt.Sprintf("Findings of medium severity or above: %d new, %d that the repository already had.", len(check.New), old)
+	return check, findings, ctx.Err()
+}

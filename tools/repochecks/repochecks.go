@@ -1,0 +1,244 @@
+// Package repochecks runs a repository's own commands in its sandbox, and tells a change's failures from those that
+// the repository already had.
+package repochecks
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/eveable/eveable/internal/spec"
+	"github.com/eveable/eveable/sandbox/apps"
+	"github.com/eveable/eveable/tools/runflows"
+	"github.com/eveable/eveable/tools/startpreview"
+)
+
+const (
+	maxDetailBytes = 6000
+	// quickTimeout bounds each command that runs after a single write.
+	quickTimeout = 90 * time.Second
+)
+
+// Checker checks changes to one commit. It is not safe for concurrent use.
+type Checker struct {
+	App         *apps.App
+	Base        spec.Tree
+	Executables []string
+	// Project gives the settings for some files, since a change may bring the first commands.
+	Project func(spec.Tree) spec.ProjectSettings
+	Save    spec.SaveScreenshot
+
+	baselines map[string]run
+}
+
+// Request says what to check.
+type Request struct {
+	Names []string // in order; packages are always installed first
+	// Quick is for feedback on one write: it keeps caches, and gives up sooner.
+	Quick bool
+	// Show leaves the build as the session's preview.
+	Show bool
+}
+
+// Report is a verdict on the install, and then one for each name.
+type Report struct {
+	Checks      []spec.Check      `json:"checks"`
+	Screenshots []spec.Screenshot `json:"screenshots,omitempty"`
+}
+
+// run is what the commands did, with each check's whole output as its Detail.
+type run = Report
+
+func (c *Checker) source(tree spec.Tree) apps.Source {
+	return apps.Source{Files: tree, Executables: c.Executables, Project: c.Project(tree)}
+}
+
+// Check runs the checks on tree. Only if one fails does it run them on the base too.
+func (c *Checker) Check(ctx context.Context, tree spec.Tree, request Request) (Report, error) {
+	report, err := c.run(ctx, tree, request)
+	if err != nil {
+		return report, err
+	}
+	for i := range report.Checks {
+		check := &report.Checks[i]
+		if check.Status == spec.CheckFailed {
+			before, err := c.baseline(ctx, request)
+			if err != nil {
+				return report, err
+			}
+			if old := before.Checks[i]; old.Status == spec.CheckFailed {
+				if check.New = newFaults(old.Detail, check.Detail); len(check.New) == 0 {
+					check.Status = spec.CheckExisting
+				}
+			}
+		}
+		check.Detail = apps.EndOf(check.Detail, maxDetailBytes)
+	}
+	return report, nil
+}
+
+func (c *Checker) baseline(ctx context.Context, request Request) (run, error) {
+	request.Show = false
+	key := fmt.Sprint(request)
+	if known, ok := c.baselines[key]; ok {
+		return known, nil
+	}
+	found, err := c.run(ctx, c.Base, request)
+	if err == nil && c.baselines == nil {
+		c.baselines = map[string]run{key: found}
+	} else if err == nil {
+		c.baselines[key] = found
+	}
+	return found, err
+}
+
+func (c *Checker) run(ctx context.Context, tree spec.Tree, request Request) (done run, err error) {
+	source := c.source(tree)
+	if !slices.ContainsFunc(request.Names, func(name string) bool { return commandOf(source.Project, name) != "" }) {
+		return skipped(notRun(spec.CheckInstall, "No command needs the packages."), request, "The workspace has no command for it."), nil
+	}
+	failure, err := c.App.WithRepository(ctx, source, !request.Quick, func(ctx context.Context, repository *apps.Repository) error {
+		done = run{Checks: []spec.Check{{Name: spec.CheckInstall, Status: spec.CheckPassed}}}
+		if repository.Lockfile == nil {
+			done.Checks[0] = notRun(spec.CheckInstall, "There are no Node packages to install.")
+		}
+		for _, name := range request.Names {
+			var check spec.Check
+			var err error
+			if name == spec.CheckBrowser {
+				check, err = c.browse(ctx, repository, source.Project, request.Show, &done)
+			} else {
+				check, err = runCommand(ctx, repository, name, commandOf(source.Project, name), request.Quick)
+			}
+			if err != nil {
+				return err
+			}
+			done.Checks = append(done.Checks, check)
+		}
+		return nil
+	})
+	if failure != nil {
+		install := spec.Check{Name: spec.CheckInstall, Status: spec.CheckFailed, Detail: describe(failure)}
+		return skipped(install, request, "The packages could not be installed."), err
+	}
+	return done, err
+}
+
+func skipped(install spec.Check, request Request, reason string) run {
+	done := run{Checks: []spec.Check{install}}
+	for _, name := range request.Names {
+		done.Checks = append(done.Checks, notRun(name, reason))
+	}
+	return done
+}
+
+func notRun(name, reason string) spec.Check {
+	return spec.Check{Name: name, Status: spec.CheckNotRun, Detail: reason}
+}
+
+func describe(failure *spec.Failure) string {
+	return strings.TrimSpace(failure.Summary + "\n" + failure.Log)
+}
+
+func commandOf(project spec.ProjectSettings, name string) string {
+	return map[string]string{
+		spec.CheckLint: project.Lint, spec.CheckBuild: project.Build, spec.CheckTypecheck: project.Typecheck, spec.CheckTest: project.Test,
+	}[name]
+}
+
+func runCommand(ctx context.Context, repository *apps.Repository, name, line string, quick bool) (spec.Check, error) {
+	if line == "" {
+		return notRun(name, "The workspace has no command for it."), nil
+	}
+	timeout := apps.CommandTimeout
+	if quick {
+		timeout = quickTimeout
+	}
+	result, err := repository.Run(ctx, line, timeout)
+	check := spec.Check{Name: name, Status: spec.CheckPassed, Command: line, Detail: colours.ReplaceAllString(result.Output(), "")}
+	if result.TimedOut {
+		check.Detail += fmt.Sprintf("\nError: it did not end within %s.", timeout)
+	}
+	if !result.OK() {
+		check.Status = spec.CheckFailed
+	}
+	return check, err
+}
+
+// unservable says why a project's pages cannot be opened, if they cannot.
+func unservable(project spec.ProjectSettings) string {
+	switch {
+	case project.Framework == "":
+		return "The workspace is not a Next.js or Vite app."
+	case project.Image != "":
+		return "The workspace's image has no browser."
+	case project.Build == "":
+		return "The workspace has no build command."
+	}
+	return ""
+}
+
+func (c *Checker) browse(ctx context.Context, repository *apps.Repository, project spec.ProjectSettings, show bool, done *run) (spec.Check, error) {
+	if reason := unservable(project); reason != "" {
+		return notRun(spec.CheckBrowser, reason), nil
+	} else if !slices.ContainsFunc(done.Checks, func(c spec.Check) bool { return c.Name == spec.CheckBuild && c.Status == spec.CheckPassed }) {
+		return notRun(spec.CheckBrowser, "There is no build to open."), nil
+	}
+	failure, err := repository.Examine(ctx, show, func(ctx context.Context, stage apps.Stage) (failure *spec.Failure, err error) {
+		done.Screenshots, failure, err = startpreview.Examine(ctx, stage, c.Save)
+		return failure, err
+	})
+	if failure != nil {
+		// Each line of the log is a fault, whatever its words.
+		return spec.Check{Name: spec.CheckBrowser, Status: spec.CheckFailed, Detail: "Error: " + strings.ReplaceAll(cmp.Or(failure.Log, failure.Summary), "\n", "\nError: ")}, err
+	}
+	return spec.Check{Name: spec.CheckBrowser, Status: spec.CheckPassed, Detail: "Every page that was found loaded, at phone and desktop width."}, err
+}
+
+// Lock is a lockfile that matches some files' manifests, or why there is none.
+type Lock struct {
+	Path    string `json:"path,omitempty"`
+	Content []byte `json:"content,omitempty"`
+	Problem string `json:"problem,omitempty"`
+}
+
+// Relock installs what tree's manifests ask for.
+func (c *Checker) Relock(ctx context.Context, tree spec.Tree) (lock Lock, err error) {
+	failure, err := c.App.WithRepository(ctx, c.source(tree), false, func(_ context.Context, repository *apps.Repository) error {
+		lock = Lock{Path: repository.LockfilePath, Content: repository.Lockfile}
+		return nil
+	})
+	if failure != nil {
+		lock.Problem = apps.EndOf(describe(failure), maxDetailBytes)
+	}
+	return lock, err
+}
+
+// Play builds tree and plays a flow on it in the sandbox's browser.
+func (c *Checker) Play(ctx context.Context, tree spec.Tree, flow spec.Flow) (spec.FlowResult, error) {
+	source := c.source(tree)
+	result := spec.FlowResult{Name: flow.Name, Problem: unservable(source.Project)}
+	if result.Problem != "" {
+		return result, nil
+	}
+	var unstarted *spec.Failure
+	uninstalled, err := c.App.WithRepository(ctx, source, true, func(ctx context.Context, repository *apps.Repository) error {
+		built, err := runCommand(ctx, repository, spec.CheckBuild, source.Project.Build, false)
+		if err != nil || built.Status != spec.CheckPassed {
+			result.Problem = "The build failed:\n" + apps.EndOf(built.Detail, maxDetailBytes)
+			return err
+		}
+		unstarted, err = repository.Examine(ctx, false, func(ctx context.Context, stage apps.Stage) (_ *spec.Failure, err error) {
+			result, err = runflows.Play(ctx, stage, flow, c.Save)
+			return nil, err
+		})
+		return err
+	})
+	if failure := cmp.Or(uninstalled, unstarted); failure != nil {
+		result.Problem = describe(failure)
+	}
+	return result, err
+}
