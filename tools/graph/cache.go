@@ -22,6 +22,10 @@ const (
 	versionBytes = 12
 	keptGraphs   = 16
 	keptModules  = 2 * MaxFiles
+
+	// The compiler holds a whole batch's syntax trees at once.
+	batchFiles = 64
+	batchBytes = 512 << 10
 )
 
 var neverSource = []string{".git", "node_modules", ".next", ".vercel", ".turbo", ".yarn", ".pnpm-store"}
@@ -95,19 +99,32 @@ func (m memory) graph(of project) *Graph {
 func (m memory) read(of project) map[string]*module {
 	modules := make(map[string]*module, len(of.scripts))
 	var parsers errgroup.Group
-	parsers.SetLimit(2 * runtime.GOMAXPROCS(0)) // the compiler hands each file between goroutines, which leaves gaps
+	parsers.SetLimit(runtime.GOMAXPROCS(0))
+	var batch []script
+	var batchSize int
+	flush := func() {
+		scripts := batch
+		batch, batchSize = nil, 0
+		parsers.Go(func() error {
+			readScripts(scripts)
+			for _, one := range scripts {
+				m.modules.Add(one.content, one.module)
+			}
+			return nil
+		})
+	}
 	for name, key := range of.scripts {
 		read, known := m.modules.Get(key)
 		if !known {
 			read = new(module)
-			parsers.Go(func() error {
-				*read = *readModule(key.Language, of.tree[name])
-				m.modules.Add(key, read)
-				return nil
-			})
+			batch = append(batch, script{key, of.tree[name], read})
+			if batchSize += len(of.tree[name]); len(batch) == batchFiles || batchSize > batchBytes {
+				flush()
+			}
 		}
 		modules[name] = read
 	}
+	flush()
 	_ = parsers.Wait() // a file's trouble is its Problem
 	return modules
 }

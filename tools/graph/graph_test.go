@@ -70,6 +70,8 @@ func TestExportsAndComponents(t *testing.T) {
 			export * from "./more"
 			export default () => <Card />`,
 		"more.cjs":   `module.exports = { one() {}, two: 2 }; exports.three = 3`,
+		"old.js":     `const more = require("./more.cjs"); module.exports = more`,
+		"class.ts":   `import { Entity } from "orm"; @Entity() export class Row {}`,
 		"env.d.ts":   `export const port: number; export function start(): void; export declare class Box {}`,
 		"Button.vue": "<template><b/></template>\n<script setup lang=\"ts\">\nimport { Card } from './card'\n</script>",
 	}
@@ -78,7 +80,9 @@ func TestExportsAndComponents(t *testing.T) {
 	assert.Equal(t, []string{"Card", "Inner", "Old", "card"}, card.Components)
 	assert.Equal(t, []string{"react"}, card.Packages)
 	assert.Equal(t, []string{"Button.vue"}, card.ImportedBy)
-	assert.Equal(t, []string{"one", "three", "two"}, fileOf(t, files, "more.cjs").Exports)
+	assert.Equal(t, []string{"default", "one", "three", "two"}, fileOf(t, files, "more.cjs").Exports)
+	assert.Equal(t, File{Path: "old.js", Exports: []string{"default"}, Imports: []string{"more.cjs"}}, fileOf(t, files, "old.js"))
+	assert.Equal(t, File{Path: "class.ts", Exports: []string{"Row"}, Packages: []string{"orm"}}, fileOf(t, files, "class.ts"))
 	assert.Equal(t, []string{"Box", "port", "start"}, fileOf(t, files, "env.d.ts").Exports)
 	assert.Equal(t, []string{"Button"}, fileOf(t, files, "Button.vue").Components)
 }

@@ -34,7 +34,7 @@ func isScript(name string) bool {
 	return slices.Contains(scriptExtensions, extension(name)) || slices.Contains(markupExtensions, extension(name))
 }
 
-// language is all that readModule needs to know of a file's name.
+// language is all that readScripts needs to know of a file's name.
 func language(name string) string {
 	if strings.HasSuffix(strings.ToLower(name), ".d"+extension(name)) {
 		return ".d" + extension(name)
@@ -42,27 +42,42 @@ func language(name string) string {
 	return extension(name)
 }
 
-func readModule(language string, source []byte) *module {
-	read := &module{}
-	source = bytes.TrimPrefix(source, byteOrderMark)
-	if !slices.Contains(markupExtensions, language) {
-		read.add(language, source)
-	} else {
-		for _, script := range scriptElement.FindAllSubmatch(source, -1) {
-			read.add(".ts", script[1])
-		}
-		read.Exports, read.Components = append(read.Exports, defaultExport), []string{defaultExport}
-	}
-	read.Specifiers, read.Exports, read.Components = distinct(read.Specifiers), distinct(read.Exports), distinct(read.Components)
-	return read
+// script is a module that has yet to be read.
+type script struct {
+	content
+	source []byte
+	*module
 }
 
-func (m *module) add(language string, source []byte) {
-	file, problem := syntax.ParseVerbatim("module"+language, keepTypes(language, source))
-	if problem != nil {
-		m.Problem = problem.Error()
-		return
+func readScripts(scripts []script) {
+	sources := make([]*syntax.Source, len(scripts))
+	for at, one := range scripts {
+		language, source := one.Language, bytes.TrimPrefix(one.source, byteOrderMark)
+		if slices.Contains(markupExtensions, language) {
+			language, source = ".ts", scriptsIn(source)
+			one.Exports, one.Components = []string{defaultExport}, []string{syntax.AnonymousDefault}
+		}
+		sources[at] = &syntax.Source{Name: "module" + language, Text: keepTypes(language, source)}
 	}
+	syntax.ParseBatch(sources)
+	for at, one := range scripts {
+		if source := sources[at]; source.Problem != nil {
+			one.Problem = source.Problem.Error()
+		} else {
+			one.add(source.File, source.Text)
+		}
+		one.Specifiers, one.Exports, one.Components = distinct(one.Specifiers), distinct(one.Exports), distinct(one.Components)
+	}
+}
+
+func scriptsIn(markup []byte) (source []byte) {
+	for _, element := range scriptElement.FindAllSubmatch(markup, -1) {
+		source = append(append(source, element[1]...), '\n')
+	}
+	return source
+}
+
+func (m *module) add(file *syntax.File, source []byte) {
 	m.Specifiers = append(m.Specifiers, file.Loads...)
 	m.Specifiers = append(m.Specifiers, inlineTypeImports(source, file)...)
 	for name := range file.Exports {
@@ -74,9 +89,12 @@ func (m *module) add(language string, source []byte) {
 	for _, from := range file.Stars {
 		m.Exports = append(m.Exports, "* from "+from)
 	}
+	hasNamedExports := len(m.Exports) > 1 || file.Exports[defaultExport] == nil // the compiler gives CommonJS a default export
 	for node := range file.Body.All() {
 		if specifier, found := loadedBy(node); found {
 			m.Specifiers = append(m.Specifiers, specifier)
+		} else if node.Kind == syntax.Assign && !hasNamedExports {
+			m.Exports = append(m.Exports, assignedExports(node.Kids[0], node.Kids[1])...)
 		}
 	}
 	for _, statement := range file.Body.Kids {
@@ -102,7 +120,7 @@ func loadedBy(node *syntax.Node) (specifier string, found bool) {
 	return argument.Text, argument.Kind == syntax.String && argument.Text != ""
 }
 
-// declare notes the components and the CommonJS exports of a top-level statement.
+// declare notes the components of a top-level statement.
 func (m *module) declare(statement *syntax.Node) {
 	switch statement.Kind {
 	case syntax.Block:
@@ -111,23 +129,19 @@ func (m *module) declare(statement *syntax.Node) {
 		}
 	case syntax.Declare:
 		name := statement.Kids[0].Text
-		if (name == defaultExport || componentName.MatchString(name)) && isComponent(statement.Kids[1]) {
+		if (name == syntax.AnonymousDefault || componentName.MatchString(name)) && isComponent(statement.Kids[1]) {
 			m.Components = append(m.Components, name)
 		}
-	case syntax.Assign:
-		m.Exports = append(m.Exports, assignedExports(statement.Kids[0], statement.Kids[1])...)
 	}
 }
 
+// assignedExports reads CommonJS's exports.name = … and module.exports = {…}.
 func assignedExports(target, value *syntax.Node) (names []string) {
 	switch {
 	case target.Kind != syntax.Member:
 	case target.Kids[0].Name() == "exports":
 		names = append(names, target.Name())
-	case target.Kids[0].Text != "module" || target.Name() != "exports":
-	case value.Kind != syntax.Object:
-		names = append(names, defaultExport)
-	default:
+	case target.Kids[0].Text == "module" && target.Name() == "exports" && value.Kind == syntax.Object:
 		for _, property := range value.Kids {
 			if property.Kind == syntax.Property {
 				names = append(names, property.Kids[0].Name())
@@ -171,7 +185,7 @@ func property(object *syntax.Node, name string) *syntax.Node {
 // componentNames calls a nameless component after its file.
 func (m *module) componentNames(file string) []string {
 	names := slices.Clone(m.Components)
-	if at := slices.Index(names, defaultExport); at >= 0 {
+	if at := slices.Index(names, syntax.AnonymousDefault); at >= 0 {
 		names[at] = strings.TrimSuffix(path.Base(file), path.Ext(file))
 	}
 	return names

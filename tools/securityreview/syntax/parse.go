@@ -2,6 +2,7 @@ package syntax
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"path"
@@ -61,31 +62,15 @@ func IsCode(name string) bool {
 
 // Parse reads source as the language that name's extension says, and as JavaScript if it says none.
 func Parse(name string, source []byte) (*File, *Error) {
-	return compile(name, source, `{"compilerOptions":{"experimentalDecorators":true}}`, api.SourceMapExternal)
-}
-
-// ParseVerbatim is Parse, but keeps the imports that are unused or serve only as types. Its nodes know no lines.
-func ParseVerbatim(name string, source []byte) (*File, *Error) {
-	return compile(name, source, `{"compilerOptions":{"experimentalDecorators":true,"verbatimModuleSyntax":true}}`, api.SourceMapNone)
-}
-
-func compile(name string, source []byte, tsconfig string, sourceMap api.SourceMap) (*File, *Error) {
-	if len(source) > MaxSourceBytes {
-		return nil, &Error{1, fmt.Sprintf("it is larger than %d MiB", MaxSourceBytes>>20)}
-	}
-	if !isShallow(source) {
-		return nil, &Error{1, fmt.Sprintf("it has more than %d operators and brackets, so split it", MaxNesters)}
-	}
-	loader, known := loaders[strings.ToLower(path.Ext(name))]
-	if !known {
-		loader = api.LoaderJSX
+	if problem := checkSize(source); problem != nil {
+		return nil, problem
 	}
 	result := api.Transform(pragmas.Replace(string(source)), api.TransformOptions{
-		Loader: loader, Target: api.ES2022, Platform: api.PlatformNeutral,
+		Loader: loaderOf(name), Target: api.ES2022, Platform: api.PlatformNeutral,
 		JSXFactory: JSXFactory, JSXFragment: JSXFactory, JSXSideEffects: true,
-		Sourcemap: sourceMap, SourcesContent: api.SourcesContentExclude,
+		Sourcemap: api.SourceMapExternal, SourcesContent: api.SourcesContentExclude,
 		MinifyWhitespace: true, LegalComments: api.LegalCommentsNone, LogLevel: api.LogLevelSilent,
-		TsconfigRaw: tsconfig,
+		TsconfigRaw: `{"compilerOptions":{"experimentalDecorators":true}}`,
 	})
 	if len(result.Errors) > 0 {
 		first := result.Errors[0]
@@ -94,10 +79,28 @@ func compile(name string, source []byte, tsconfig string, sourceMap api.SourceMa
 		}
 		return nil, &Error{first.Location.Line, first.Text}
 	}
+	return readCompiled(name, result.Code, result.Map)
+}
+
+func checkSize(source []byte) *Error {
+	if len(source) > MaxSourceBytes {
+		return &Error{1, fmt.Sprintf("it is larger than %d MiB", MaxSourceBytes>>20)}
+	}
+	if !isShallow(source) {
+		return &Error{1, fmt.Sprintf("it has more than %d operators and brackets, so split it", MaxNesters)}
+	}
+	return nil
+}
+
+func loaderOf(name string) api.Loader {
+	return cmp.Or(loaders[strings.ToLower(path.Ext(name))], api.LoaderJSX)
+}
+
+func readCompiled(name string, code, sourceMap []byte) (*File, *Error) {
 	// With a spare byte the parser works in place, so a token's address gives its offset.
-	code := slices.Grow(result.Code, 1)
+	code = slices.Grow(code, 1)
 	file := &File{
-		Path: name, locate: locator(code, result.Map),
+		Path: name, locate: locator(code, sourceMap),
 		Imports: map[string]Link{}, Exports: map[string]*Node{}, Forwards: map[string]Link{},
 	}
 	tree, err := js.Parse(parse.NewInputBytes(code), js.Options{})

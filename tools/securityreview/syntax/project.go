@@ -2,6 +2,7 @@ package syntax
 
 import (
 	"path"
+	"regexp"
 	"strings"
 )
 
@@ -11,6 +12,8 @@ type Project map[string]*File
 var (
 	extensions = []string{"", ".ts", ".tsx", ".js", ".jsx", ".mjs", ".mts", ".cjs", "/index.ts", "/index.tsx", "/index.js", "/index.jsx"}
 	aliases    = []string{"@/", "~/", "#/"}
+	// By baseUrl, or an alias for each folder. Only usual folders count, so that no file can stand in for a package.
+	fromRoot = regexp.MustCompile(`^[@~#]?((?:src|app|lib|utils|components|hooks|server|services|models|db|config)/.+)`)
 )
 
 // IsLocal reports whether an import names a file of the app, and not a package.
@@ -27,6 +30,9 @@ func isAliased(specifier string) bool {
 
 // Resolve finds the file that an import in from names, or nil.
 func (p Project) Resolve(from *File, specifier string) *File {
+	if match := fromRoot.FindStringSubmatch(specifier); match != nil {
+		specifier = "@/" + match[1]
+	}
 	if !IsLocal(specifier) {
 		return nil
 	}
