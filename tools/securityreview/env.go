@@ -14,10 +14,12 @@ import (
 )
 
 var (
-	envLine     = regexp.MustCompile(`^\s*(?:export\s+)?(\w+)\s*=\s*["']?([^"'#\s]*)`)
-	settingName = regexp.MustCompile(`^[A-Z][A-Z0-9_]+$`)
-	prismaEnv   = regexp.MustCompile(`(?m)^\s*\w+\s*=\s*env\("(\w+)"\)`)
-	exampleFile = regexp.MustCompile(`example|sample|template|\.dist$`)
+	envLine      = regexp.MustCompile(`^\s*(?:export\s+)?(\w+)\s*=\s*["']?([^"'#\s]*)`)
+	settingName  = regexp.MustCompile(`^[A-Z][A-Z0-9_]+$`)
+	prismaEnv    = regexp.MustCompile(`(?m)^\s*\w+\s*=\s*env\("(\w+)"\)`)
+	settingsFile = regexp.MustCompile(`\.(ya?ml|json|toml|ini|properties|conf|cfg|tfvars)$`)
+	setting      = regexp.MustCompile(`([\w.-]+)["']?\s*[:=]\s*["']?([^\s"',/]{8,})(?:["',\s]|$)`)
+	exampleFile  = regexp.MustCompile(`example|sample|template|\.dist$`)
 )
 
 func isEnvFile(base string) bool {
@@ -47,6 +49,26 @@ func (d *document) checkEnvFile() {
 		} else if isSecret {
 			d.hit(rule.Secret, i+1, value, name+" is given a value in a file.")
 			d.hits[len(d.hits)-1].Secret = value
+		}
+	}
+}
+
+// checkSettingsFile finds the passwords that people choose, which are too short or too full of signs for a key's pattern.
+func (d *document) checkSettingsFile() {
+	if exampleFile.MatchString(d.path) || taint.IsSample(d.path) {
+		return
+	}
+	for i, line := range strings.Split(d.text, "\n") {
+		if lower := strings.ToLower(line); !strings.Contains(lower, "pass") && !strings.Contains(lower, "secret") {
+			continue
+		}
+		for _, match := range setting.FindAllStringSubmatch(line, -1) {
+			name, value := match[1], match[2]
+			mixed := strings.ContainsAny(value, "0123456789") && value != strings.ToLower(value) && value != strings.ToUpper(value)
+			if mixed && rule.NamesSecret(name) && !secrets.IsPlaceholder(value) {
+				d.hit(rule.Secret, i+1, value, name+" is given a value in a file.")
+				d.hits[len(d.hits)-1].Secret = value
+			}
 		}
 	}
 }

@@ -31,6 +31,7 @@ type document struct {
 	hits     []rule.Hit
 	tables   map[string][]string
 	accounts bool
+	policies bool
 }
 
 func (d *document) hit(broken *rule.Rule, line int, identity, issue string) {
@@ -39,7 +40,12 @@ func (d *document) hit(broken *rule.Rule, line int, identity, issue string) {
 
 // Run reviews an app. Findings whose fingerprints its owner has accepted are still listed, but do not block.
 // If ctx ends first, the status is spec.ReviewBlocked.
-func Run(ctx context.Context, tree spec.Tree, accepted []string) spec.SecurityReview {
+func Run(ctx context.Context, tree spec.Tree, accepted []string) (review spec.SecurityReview) {
+	defer func() {
+		if failure := recover(); failure != nil {
+			review = unfinished(fmt.Errorf("%T in the review itself", failure))
+		}
+	}()
 	paths := tree.Paths()
 	documents := make([]*document, len(paths))
 	var group errgroup.Group
@@ -61,7 +67,7 @@ func Run(ctx context.Context, tree spec.Tree, accepted []string) spec.SecurityRe
 	for _, d := range documents {
 		hits = append(hits, d.hits...)
 		maps.Copy(model.Tables, d.tables)
-		model.Accounts = model.Accounts || d.accounts
+		model.Accounts, model.Policies = model.Accounts || d.accounts, model.Policies || d.policies
 		if d.code != nil {
 			project[d.path] = d.code
 		}
@@ -82,6 +88,23 @@ func unfinished(cause error) spec.SecurityReview {
 
 func examine(ctx context.Context, name string, content []byte) *document {
 	d := &document{path: name, text: Text(name, content)}
+	d.contain(func() { d.check(ctx) })
+	return d
+}
+
+// contain blocks the file if work panics. The panic's words are left out, since they could quote a secret.
+func (d *document) contain(work func()) {
+	defer func() {
+		if recover() != nil {
+			d.code = nil
+			d.hit(rule.Unparsed, 1, d.text, rule.Crashed)
+		}
+	}()
+	work()
+}
+
+func (d *document) check(ctx context.Context) {
+	name := d.path
 	for _, match := range secrets.Find(ctx, d.text) {
 		d.hits = append(d.hits, rule.Hit{
 			Rule: rule.Secret, File: name, Line: match.Line, Identity: match.Value, Secret: match.Value,
@@ -100,9 +123,10 @@ func examine(ctx context.Context, name string, content []byte) *document {
 	case base == "vercel.json":
 		d.checkVercelConfig()
 	case strings.HasSuffix(base, ".sql") || strings.HasSuffix(base, ".prisma"):
-		d.tables = taint.TablesIn(d.text)
+		d.tables, d.policies = taint.TablesIn(d.text), taint.HasPolicies(d.text)
+	case settingsFile.MatchString(base):
+		d.checkSettingsFile()
 	}
-	return d
 }
 
 func (d *document) parse(source string) {

@@ -14,6 +14,9 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/eveable/eveable/internal/spec"
+	"github.com/eveable/eveable/tools/securityreview/rule"
+	"github.com/eveable/eveable/tools/securityreview/syntax"
+	"github.com/eveable/eveable/tools/securityreview/taint"
 )
 
 const (
@@ -178,4 +181,31 @@ func FuzzRun(f *testing.F) {
 			require.Positive(t, finding.Line)
 		}
 	})
+}
+
+func TestAPanicWhileReadingAFileBlocksIt(t *testing.T) {
+	d := &document{path: "a.ts", text: "export {}"}
+	d.contain(func() { panic(token()) })
+	review := Add(spec.SecurityReview{}, one(d.path, d.text), d.hits, nil)
+	require.Len(t, review.Blocking(), 1)
+	assert.Equal(t, rule.Crashed, review.Findings[0].Issue)
+}
+
+func TestAPanicInTheAnalysisBlocksThatFileAndTheRestIsReviewed(t *testing.T) {
+	for _, source := range []string{"a.b", "export const GET = () => a.b", "function unused() { a.b }"} {
+		broken, problem := syntax.Parse("app/api/a/route.ts", []byte(source))
+		require.Nil(t, problem)
+		for node := range broken.Body.All() {
+			if node.Kind == syntax.Member {
+				node.Kids = nil
+			}
+		}
+		sound, problem := syntax.Parse(routePath, []byte(route))
+		require.Nil(t, problem)
+		var found []string
+		for _, hit := range taint.Analyse(t.Context(), syntax.Project{broken.Path: broken, sound.Path: sound}, taint.Model{}) {
+			found = append(found, hit.File+" "+hit.Rule.ID)
+		}
+		assert.ElementsMatch(t, []string{broken.Path + " unparsed-file", routePath + " ssrf"}, found, source)
+	}
 }

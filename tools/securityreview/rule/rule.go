@@ -60,6 +60,9 @@ var (
 		"Correct the file, or remove it if the app does not need it."}
 )
 
+// Crashed is the issue of an Unparsed hit when the fault is the review's own.
+const Crashed = "The review failed inside this file, so nothing is known of it."
+
 // All is every rule, in the order of the manual.
 var All = []*Rule{
 	Secret, PublicSecret, ClientSecret, HTMLInjection, Eval, SQLInjection, CommandInjection, SSRF,

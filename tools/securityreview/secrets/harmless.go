@@ -38,14 +38,14 @@ func isHarmless(kind, value, around, text string) bool {
 		return strings.Contains(value, "...")
 	case IsPlaceholder(value) || IsPublishable(value):
 		return true
-	case kind == "url-password":
+	case kind == "url-password" || kind == "basic-password":
 		return stockPassword.MatchString(value) || privateHost.MatchString(around)
 	case strings.HasPrefix(value, "AIza"):
 		return browserGoogle.MatchString(text)
 	case kind == genericRule:
 		name, _, _ := strings.Cut(around, "=")
 		isPublic := strings.HasPrefix(name, rule.PublicPrefix) && !rule.NamesSecret(strings.TrimSpace(name))
-		return isPublic || len(value) < 16 && strings.Contains(value, "12345678") || publicName.MatchString(strings.TrimSuffix(around, value)) || wordsOnly.MatchString(value) ||
+		return isPublic || len(value) < 16 && strings.Contains(value, "12345678") || publicName.MatchString(strings.TrimSuffix(around, value)) || wordsOnly.MatchString(value) || isAlphabet(value) ||
 			plainKey.MatchString(around) && !credentialKey.MatchString(around) && (len(value) < 32 || strings.Contains(value, "-"))
 	}
 	return false
@@ -59,4 +59,16 @@ func isAnonymousToken(value string) bool {
 	}
 	claims, err := base64.RawURLEncoding.DecodeString(parts[1])
 	return err == nil && strings.Contains(strings.ReplaceAll(string(claims), " ", ""), `"role":"anon"`)
+}
+
+// isAlphabet recognises the characters that a token is drawn from, which stand in order as a random value's do not.
+func isAlphabet(value string) bool {
+	const mostRuns = 4 // capitals, small letters, digits and signs
+	runs := 1
+	for i := 1; i < len(value); i++ {
+		if value[i] <= value[i-1] {
+			runs++
+		}
+	}
+	return runs <= mostRuns && len(value) > 5*mostRuns
 }

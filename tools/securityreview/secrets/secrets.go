@@ -36,6 +36,18 @@ var extraRules = []struct{ id, keyword, pattern string }{
 	{"vercel-token", "vc", `\b(vc[kpiar]_[A-Za-z0-9]{24,})`},
 	{"google-client-secret", "gocspx-", `\b(GOCSPX-[\w-]{24,})`},
 	{"discord-webhook", "/api/webhooks/", `discord(?:app)?\.com/api/webhooks/\d+/([\w-]{40,})`},
+	{"vercel-blob-token", "vercel_blob_rw_", `\b(vercel_blob_rw_\w{30,})`},
+	{"replicate-token", "r8_", `\b(r8_[A-Za-z0-9]{30,})`},
+	{"huggingface-token", "hf_", `\b(hf_[A-Za-z0-9]{30,})`},
+	{"xai-api-key", "xai-", `\b(xai-[A-Za-z0-9]{40,})`},
+	{"telegram-bot-token", ":aa", `(\d{8,10}:AA[\w-]{30,})`},
+	// gitleaks knows these at one length or in one alphabet, and issuers change both.
+	{"aws-key-id", "akia", `\b(AKIA[A-Z0-9]{16})\b`},
+	{"github-token", "gh", `\b(gh[pousr]_[A-Za-z0-9]{30,})`},
+	{"github-fine-grained-token", "github_pat_", `\b(github_pat_\w{40,})`},
+	{"sendgrid-key", "sg.", `\b(SG\.[\w-]{16,}\.[\w-]{30,})`},
+	{"slack-token", "xox", `\b(xox[abpr]-\d[\w-]{24,})`},
+	{"basic-password", "basic ", `Basic .{0,8}(?:btoa|Buffer\.from)\(["'][\w.@-]+:([^\s"']{6,})["']`},
 	{"bearer-token", "bearer ", `Bearer ([\w.~+/-]{8,}\d[\w.~+/-]{12,})`},
 }
 

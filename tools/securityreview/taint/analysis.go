@@ -20,6 +20,8 @@ import (
 type Model struct {
 	// Accounts is set if the app lets people sign in.
 	Accounts bool
+	// Policies is set if a migration turns row-level security on.
+	Policies bool
 	// Tables holds each table's column names, from Prisma schemas and SQL files.
 	Tables map[string][]string
 }
@@ -40,6 +42,7 @@ type analysis struct {
 	runs    map[runKey]*runRecord
 
 	accounts bool
+	policies bool
 	tables   map[string][]string
 	gate     gate
 	entries  []*entry
@@ -92,7 +95,8 @@ func Analyse(ctx context.Context, project syntax.Project, model Model) []rule.Hi
 
 func analyse(ctx context.Context, project syntax.Project, model Model, known states) *analysis {
 	a := &analysis{
-		ctx: ctx, states: known, names: map[nameTest]bool{}, project: project, accounts: model.Accounts, entry: &entry{}, frame: &frame{},
+		ctx: ctx, states: known, names: map[nameTest]bool{}, project: project, entry: &entry{}, frame: &frame{},
+		accounts: model.Accounts, policies: model.Policies,
 		modules: map[*syntax.File]*module{}, tables: map[string][]string{}, reports: map[reportKey]*report{},
 		ran: map[*syntax.Node]bool{}, called: map[*syntax.Node]bool{}, runs: map[runKey]*runRecord{},
 	}
@@ -110,7 +114,7 @@ func analyse(ctx context.Context, project syntax.Project, model Model, known sta
 		}
 	}
 	for _, m := range modules {
-		a.enterExports(m)
+		a.isolated(m, &entry{}, func() { a.enterExports(m) })
 	}
 	for _, handler := range a.procedures {
 		a.enter(entryAction, handler.closures[0].module, "A procedure", handler)
@@ -121,7 +125,7 @@ func analyse(ctx context.Context, project syntax.Project, model Model, known sta
 		}
 	}
 	for _, e := range a.entries {
-		a.checkOwnership(e)
+		a.isolated(a.modules[project[e.file]], &entry{}, func() { a.checkOwnership(e) })
 	}
 	return a
 }

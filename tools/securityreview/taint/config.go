@@ -1,7 +1,9 @@
 package taint
 
 import (
+	"maps"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/eveable/eveable/tools/securityreview/rule"
@@ -22,19 +24,23 @@ func (a *analysis) checkConfig(node *syntax.Node, key string, v *value) {
 				a.refuseHost(written)
 			}
 		}
-		if v.object == nil {
-			return
-		}
-		for _, index := range v.object.keys() {
-			if pattern := v.get(index); pattern.object != nil && pattern.get("hostname") == nil || anyHost.MatchString(pattern.text) {
-				a.refuseHost(node)
-			}
+		if v.object != nil && !a.frame.module.wildcard && slices.ContainsFunc(append(slices.Collect(maps.Values(v.object.fields)), v.object.rest), admitsAnyHost) {
+			a.refuseHost(node)
 		}
 	case "hostname":
 		if anyHost.MatchString(v.text) {
 			a.refuseHost(node)
+			a.frame.module.wildcard = true
 		}
 	}
+}
+
+func admitsAnyHost(pattern *value) bool {
+	if pattern != nil && pattern.object != nil {
+		host := pattern.get("hostname")
+		return host == nil || anyHost.MatchString(host.text)
+	}
+	return pattern != nil && anyHost.MatchString(pattern.text)
 }
 
 func (a *analysis) refuseHost(node *syntax.Node) {
@@ -100,10 +106,22 @@ func (a *analysis) checkObject(node *syntax.Node, made *value) {
 		}
 		a.noteHeader(&seen, at, key, v)
 	}
-	if origin := made.get("origin"); made.get("credentials").is("true") && (origin.is("true") || origin.is("*")) {
+	if made.get("credentials").is("true") && a.allowsAnyOrigin(made.get("origin")) {
 		seen = cors{open: a.here(node), credentials: true}
 	}
 	a.settleCORS(&seen)
+}
+
+// originVerdict names the callback through which a CORS middleware's origin function answers.
+const originVerdict = "originVerdict"
+
+func (a *analysis) allowsAnyOrigin(option *value) bool {
+	if option == nil || len(option.closures) == 0 {
+		return option.is("true") || option.is("*")
+	}
+	a.entry.anyOrigin = false
+	a.callBack(option, source("origin", riskOrigin), &value{api: originVerdict})
+	return a.entry.anyOrigin
 }
 
 // checkHeaderList looks at [{ key, value }] as in next.config, and at [[name, value]].

@@ -33,10 +33,13 @@ type entry struct {
 	checked   bool // the requester's right was compared with something
 	inSession int  // how many session lookups are running
 	queries   []*query
+	compared  *value // while a list is searched: what its items are compared with
 
 	cors      cors
-	sendsHTML bool // the response was declared to be HTML
-	prevented bool // preventDefault was called
+	body      *value // of the last Response, whose type may be set afterwards
+	sendsHTML bool   // the response was declared to be HTML
+	anyOrigin bool   // a CORS middleware was told to allow an origin that nothing checked
+	prevented bool   // preventDefault was called
 }
 
 var (
@@ -65,7 +68,8 @@ func (a *analysis) enterExports(m *module) {
 	page := props(map[string]*value{"params": params, "searchParams": source("searchParams", riskAny), "children": trusted})
 
 	var given *value // by a Pages Router loader
-	for _, name := range m.exportNames() {
+	// Backwards, POST and PUT come before GET, which then sees what they have kept in memory.
+	for _, name := range slices.Backward(m.exportNames()) {
 		exported := a.export(m, name, 0)
 		switch {
 		case exported == nil:
@@ -102,7 +106,7 @@ func (a *analysis) enter(kind entryKind, m *module, name string, handler *value,
 	var result *value
 	for _, c := range handler.closures {
 		e := &entry{kind: kind, name: name, file: m.file.Path}
-		a.isolated(e, func() {
+		a.isolated(m, e, func() {
 			a.frame = &frame{module: m}
 			given := args
 			if handler.api != "" && kind != entryNone {
@@ -152,7 +156,7 @@ func (a *analysis) enterUncalled(c *closure) {
 		a.enterAction(c.node.Text, &value{closures: []*closure{c}})
 		return
 	}
-	a.isolated(&entry{}, func() {
+	a.isolated(c.module, &entry{}, func() {
 		a.frame = &frame{module: c.module}
 		a.run(c, nil, a.guessArguments(c.node, c.node))
 	})

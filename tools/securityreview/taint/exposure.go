@@ -1,6 +1,7 @@
 package taint
 
 import (
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -16,8 +17,12 @@ func (a *analysis) refuseSecret(node *syntax.Node, v *value, how string) {
 	}
 	if name := v.flat().secret; name != "" {
 		a.report(rule.ClientSecret, a.here(node), mark{}, "The secret "+name+" "+how+".")
+	} else if isEnvironment(v) || v.object != nil && slices.ContainsFunc(slices.Collect(maps.Values(v.object.fields)), isEnvironment) {
+		a.report(rule.ClientSecret, a.here(node), mark{}, "The whole environment "+how+".")
 	}
 }
+
+func isEnvironment(v *value) bool { return v.api+"." == envPrefix }
 
 // checkClientRead refuses a secret that a client component takes from the environment or from another module.
 func (a *analysis) checkClientRead(node *syntax.Node, v *value) {
@@ -41,12 +46,14 @@ const minCredentialBytes = 8
 
 var (
 	signingSetting = regexp.MustCompile(`(JWT|AUTH|SESSION|COOKIE|TOKEN|SIGNING|ENCRYPTION|APP|CRON)_(SECRET|KEY|PASSWORD)|^SECRET(_KEY)?$|ADMIN_(PASSWORD|SECRET|TOKEN|KEY)`)
-	// Files that hold made-up accounts or words for people to read.
-	sampleFile   = regexp.MustCompile(`(?i)(^|[/._-])(seeds?|fixtures?|mocks?|tests?|e2e|stories|i18n|locales?)([/._-]|$)`)
-	notSecret    = regexp.MustCompile(`[\s/()]|^[#.]|^[a-z]+-[a-z]+-\d+$`)
-	keyName      = regexp.MustCompile(`(?i)(secret|key)$`)
-	signingCalls = setOf("jsonwebtoken.sign jsonwebtoken.verify crypto.createHmac")
+	sampleFile     = regexp.MustCompile(`(?i)(^|[/._-])(seeds?|fixtures?|mocks?|tests?|e2e|stories|i18n|locales?)([/._-]|$)`)
+	notSecret      = regexp.MustCompile(`[\s/()]|^[#.]|^[a-z]+-[a-z]+-\d+$`)
+	keyName        = regexp.MustCompile(`(?i)(secret|key)$`)
+	signingCalls   = setOf("jsonwebtoken.sign jsonwebtoken.verify crypto.createHmac")
 )
+
+// IsSample reports whether a file holds made-up accounts, or words for people to read.
+func IsSample(path string) bool { return sampleFile.MatchString(path) }
 
 func (a *analysis) refuseLiteral(node *syntax.Node, text, issue string) {
 	a.report(rule.Secret, a.here(node), mark{}, issue).secret = text
@@ -55,7 +62,7 @@ func (a *analysis) refuseLiteral(node *syntax.Node, text, issue string) {
 // checkCredential refuses a password that is written out, which is too short or too plain for a pattern to find.
 func (a *analysis) checkCredential(name, written *syntax.Node) {
 	if written.Kind == syntax.Call && written.Name() == "encode" && len(written.Kids) == 2 && keyName.MatchString(name.Text) {
-		if key := written.Kids[1]; key.Kind == syntax.String && key.Text != "" && !sampleFile.MatchString(a.frame.module.file.Path) {
+		if key := written.Kids[1]; key.Kind == syntax.String && key.Text != "" && !IsSample(a.frame.module.file.Path) {
 			a.refuseLiteral(key, key.Text, "The signing key is in the code.")
 		}
 	}
@@ -72,7 +79,7 @@ func (a *analysis) checkCredential(name, written *syntax.Node) {
 	looksSecret := isAuthOption || strings.ContainsAny(text, "0123456789") || signingSetting.MatchString(strings.Trim(rule.Words(name.Text), "_")) &&
 		!strings.Contains(rule.Words(text), rule.Words(name.Text))
 	if looksSecret && (lower == "pass" || rule.NamesSecret(name.Text)) && !notSecret.MatchString(text) && !secrets.IsPlaceholder(text) &&
-		!secrets.IsPublishable(text) && !sampleFile.MatchString(a.frame.module.file.Path) {
+		!secrets.IsPublishable(text) && !IsSample(a.frame.module.file.Path) {
 		a.refuseLiteral(written, text, name.Text+" is given a value in the code.")
 	}
 }
@@ -92,7 +99,7 @@ func (a *analysis) checkComparison(node *syntax.Node, left, right *value) {
 	}
 	name := strings.ToLower(node.Kids[0].Name() + " " + left.marks[0].path)
 	if (strings.HasSuffix(name, "password") || strings.Contains(name, "password ")) && !strings.Contains(name, "type") &&
-		!sampleFile.MatchString(a.frame.module.file.Path) && (left.hasInput() || strings.ContainsAny(right.text, "0123456789")) {
+		!IsSample(a.frame.module.file.Path) && (left.hasInput() || strings.ContainsAny(right.text, "0123456789")) {
 		a.refuseLiteral(written, written.Text, "A password is compared with one that is in the code.")
 	}
 }

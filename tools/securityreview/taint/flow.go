@@ -1,6 +1,8 @@
 package taint
 
 import (
+	"slices"
+
 	"github.com/eveable/eveable/tools/securityreview/syntax"
 )
 
@@ -182,10 +184,30 @@ func (a *analysis) each(node *syntax.Node) {
 	if node.Text == "in" {
 		item = keysOf(collection)
 	}
+	var passed facts
 	a.repeat(nil, func() {
+		before := a.facts
 		a.bind(node.Kids[0], item, true)
 		a.eval(node.Kids[2])
+		if a.ending == continues {
+			passed = a.facts.since(before)
+		}
 	})
+	// Unless the loop can skip some, what its body has shown of one item holds for them all.
+	if len(passed) > 0 && collection.object == nil && !canJump(node.Kids[2]) {
+		a.facts = a.facts.and(slices.DeleteFunc(slices.Clone(passed), func(known fact) bool {
+			return !slices.ContainsFunc(item.marks, func(m mark) bool { return mark{path: known.path}.within(m.path) })
+		}))
+	}
+}
+
+func canJump(body *syntax.Node) bool {
+	for node := range body.All() {
+		if node.Kind == syntax.Jump {
+			return true
+		}
+	}
+	return false
 }
 
 func keysOf(v *value) *value { return &value{marks: v.part("key").marks} }

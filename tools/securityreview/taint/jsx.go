@@ -84,6 +84,9 @@ func (a *analysis) checkMarkup(node *syntax.Node, tag string, attributes *value)
 			a.refuseHTML(at("srcDoc"), attributes.get("srcDoc"))
 		}
 	}
+	if tag == "meta" && attributes.get("httpEquiv").is("refresh") {
+		a.refuseRedirect(at("content"), attributes.get("content"))
+	}
 	if tag == "script" {
 		a.refuseInput(rule.HTMLInjection, at("src"), attributes.get("src"), riskRedirect, "%s chooses where a script is loaded from.")
 		if !strings.Contains(either(attributes.get("type"), trusted).text, "json") {

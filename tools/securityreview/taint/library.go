@@ -18,7 +18,12 @@ var (
 	// These build their result from all their arguments. Markdown lets HTML through.
 	combiners = setOf(`marked marked.marked marked.parse marked.marked.parse marked.parseInline
 		marked.marked.parseInline snarkdown showdown.Converter().makeHtml Buffer.concat Blob`)
-	numeric = setOf(`Number BigInt Date parseInt parseFloat Number.parseInt Number.parseFloat`)
+	// These pick text apart or tidy it, so what comes out is as much the requester's as what went in.
+	reshapers = regexp.MustCompile(`^(normalize-url|url-join|ufo\.\w+|query-string\.parse\w*|superjson\.parse|(js-)?yaml\.(load|parse)|destr|validator\.trim|` +
+		`(util\.)?TextDecoder\(\)\.decode|(he|html-entities|entities|js-base64)\.(decode\w*|unescape)|` +
+		`lodash(-es)?[./](get|pick|omit|trim\w*|toString|toLower|first|last|head|uniq|compact|castArray|merge|defaults|cloneDeep|unescape))$`)
+	bodyReader = regexp.MustCompile(`^(parse|read|get)\w*(Json|JSON|Body|Query|Form|FormData|Params)$`)
+	numeric    = setOf(`Number BigInt Date parseInt parseFloat Number.parseInt Number.parseFloat`)
 	// Packages whose results hold no text of anyone's choosing, or only escaped text.
 	inert = regexp.MustCompile(`^(Math|Date|Intl|crypto|os|uuid|nanoid|ulid|@paralleldrive/cuid2|date-fns|dayjs|next/font/\w+|url\.fileURLToPath|` +
 		`process\.cwd|react\.useId|mime|mime-types|Array$|performance)\b`)
@@ -54,7 +59,7 @@ func (a *analysis) knownFunction(c *call) *value {
 		}
 		return number(first)
 	case idCheckers[api]:
-		return test(ruleOut(first, riskAny), nil)
+		return test(numeral(first), nil)
 	case neverReturn[api]:
 		a.ending = exited
 		return trusted
@@ -67,14 +72,20 @@ func (a *analysis) knownFunction(c *call) *value {
 		return result
 	}
 	switch {
+	case a.named(reshapers, api):
+		return mix(c.args...).part(c.name)
+	case first.shape == shapeRequest && len(c.args) == 1 && bodyReader.MatchString(c.name):
+		return first.part("body")
+	case strings.HasSuffix(api, "ObjectId") || strings.HasSuffix(api, "ObjectId.createFromHexString"):
+		return number(first)
 	case a.named(inert, api):
 		return &value{api: api + "()"}
 	case a.named(htmlEscapers, api):
-		return mix(c.args...).data().without(riskHTML).with(func(v *value) { v.api = api + "()" })
+		return mix(c.args...).data().without(riskHTML | riskQuote).with(func(v *value) { v.api = api + "()" })
 	case a.named(sqlEscapers, api):
 		return mix(c.args...).without(riskSQL)
-	case strings.HasPrefix(api, "fs.") && strings.Contains(api, ".read") && !first.flat().isRisky(riskPath):
-		return trusted // the app's own content
+	case strings.HasPrefix(api, "fs.") && (strings.Contains(api, ".read") || strings.Contains(api, ".mkdtemp")) && !first.flat().isRisky(riskPath):
+		return trusted // the app's own content, or a name that the system chose
 	}
 	return a.markdownCall(c)
 }
@@ -118,7 +129,7 @@ func (a *analysis) markdownCall(c *call) *value {
 		api += "+clean"
 	}
 	if !strings.Contains(api, raw) {
-		all = all.without(riskHTML)
+		all = all.without(riskHTML | riskQuote)
 	}
 	return all.data().with(func(v *value) { v.api = api + "()" })
 }
@@ -137,11 +148,11 @@ func (a *analysis) platformCall(c *call) *value {
 	case "Boolean":
 		return test(first.yes, whenFalsy(first))
 	case "isNaN", "Number.isNaN":
-		return test(nil, ruleOut(first, riskAny))
+		return test(nil, numeral(first))
 	case "encodeURIComponent":
-		return first.flat().data().without(riskAny &^ (riskSQL | riskCode))
+		return first.flat().data().without(riskAny &^ (riskSQL | riskCode | riskHost))
 	case "encodeURI":
-		return first.flat().data().without(riskHTML)
+		return first.flat().data().without(riskHTML | riskQuote)
 	case "btoa", "slugify", "slugify.slugify", "sanitize-filename", "filenamify":
 		return number(first)
 	case "shell-quote.quote", "shell-escape", "shescape.quote":

@@ -15,6 +15,8 @@ var (
 	numberFields = setOf("length size byteLength lastModified")
 	originFields = setOf("origin host hostname")
 	userFields   = setOf("auth user session")
+	// Any other field of a request was put there by the server.
+	sentFields = setOf("body rawBody query searchParams params cookies file files fields")
 	// A browser sets these itself, so another site cannot choose them for a victim.
 	ownHeaders = setOf("host x-forwarded-host x-forwarded-proto origin")
 )
@@ -81,8 +83,10 @@ func (a *analysis) outside(v *value) *value {
 		return v
 	}
 	switch v.api {
-	case "location", "document.location":
+	case "location", "document.location", "top.location", "parent.location":
 		return ownURL("location", riskBrowser).with(func(c *value) { c.api = "location" })
+	case "document.createElement().innerHTML":
+		return trusted // its text comes out escaped, and its markup was checked on the way in
 	case "document.URL", "document.documentURI", "document.baseURI":
 		return ownURL(v.api, riskBrowser)
 	case "document.referrer", "document.cookie", "name":
@@ -113,6 +117,8 @@ func (a *analysis) urlMember(holder *value, key string) *value {
 			return holder
 		case userFields[key]:
 			return a.session()
+		case !sentFields[key]:
+			return a.unknown()
 		}
 	case shapeHeaders:
 		switch key = strings.ToLower(key); {

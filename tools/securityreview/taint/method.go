@@ -7,7 +7,7 @@ import (
 
 var (
 	// After these the value is still the same text, so a check on either holds for both.
-	keepers = setOf(`trim trimStart trimEnd toLowerCase toUpperCase toLocaleLowerCase normalize valueOf clone toString toJSON
+	keepers = setOf(`trim trimStart trimEnd toLowerCase toUpperCase toLocaleLowerCase normalize valueOf clone toString toLocaleString toJSON
 		sort toSorted reverse toReversed flat values finally`)
 	cutters = setOf(`slice substring substr split padStart padEnd repeat`)
 	pickers = setOf(`at pop shift`)
@@ -45,7 +45,7 @@ func (a *analysis) builtinMethod(c *call) *value {
 		}
 		return self.data()
 	case iterators[name] && (len(c.arg(0).closures) > 0 || c.arg(0).api != "" && !c.arg(0).hasInput()):
-		return a.iterate(c)
+		return a.searchList(c)
 	case name == "then":
 		return a.callBack(c.arg(0), self)
 	case name == "catch":
@@ -88,6 +88,8 @@ func (a *analysis) textMethod(c *call) *value {
 		return trusted
 	case "test":
 		return matches(self, first)
+	case "matchAll":
+		return listOf(self.part("match"))
 	case "exec", "match":
 		if c.name == "exec" {
 			self, first = first, self

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/eveable/eveable/tools/securityreview/rule"
 	"github.com/eveable/eveable/tools/securityreview/syntax"
 )
 
@@ -15,6 +16,7 @@ type module struct {
 	actions bool // "use server"
 	// credentials is set if the top level has headers that allow credentials and name no origin.
 	credentials bool
+	wildcard    bool   // a wildcard image host has been reported where it is written
 	commonJS    *value // the "module" object
 	whole       *value // the namespace, once asked for
 }
@@ -31,7 +33,7 @@ func (a *analysis) load(file *syntax.File) *module {
 	m.commonJS.object.set("exports", newObject())
 	a.modules[file] = m
 	a.accounts = a.accounts || a.showsAccounts(m)
-	a.isolated(&entry{}, func() {
+	a.isolated(m, &entry{}, func() {
 		a.frame = &frame{module: m, scope: m.scope, client: m.client}
 		a.eval(file.Body)
 	})
@@ -39,12 +41,18 @@ func (a *analysis) load(file *syntax.File) *module {
 }
 
 // isolated runs work as a piece of its own, which knows nothing of the code that was running.
-func (a *analysis) isolated(e *entry, work func()) {
+// A panic blocks the module that the work is for, and the rest of the app is still reviewed.
+func (a *analysis) isolated(m *module, e *entry, work func()) {
 	outerState, outerEntry, outerFrame := a.state, a.entry, a.frame
 	a.state, a.entry = state{}, e
+	defer func() {
+		if recover() != nil {
+			a.report(rule.Unparsed, place{m.file, m.file.Body}, mark{}, rule.Crashed)
+		}
+		a.state, a.entry, a.frame = outerState, outerEntry, outerFrame
+	}()
 	work()
 	a.checkCORS(&e.cors)
-	a.state, a.entry, a.frame = outerState, outerEntry, outerFrame
 }
 
 // imported is the value behind a link. Forwarding is bounded, since modules can name each other in a ring.

@@ -48,14 +48,19 @@ func (a *analysis) binary(node *syntax.Node, operator string) *value {
 			with(func(c *value) { c.exact = false })
 	case "||", "??":
 		a.checkFallback(node, left)
-		return a.branch(
+		right := trusted
+		result := a.branch(
 			side{left.yes, func() *value {
 				if left.truth == falsy {
 					return nil
 				}
 				return left.with(func(c *value) { c.truth = truthy })
 			}},
-			side{whenFalsy(left), a.running(node.Kids[1])})
+			side{whenFalsy(left), func() *value { right = a.eval(node.Kids[1]); return right }})
+		if left.user != right.user && (left.user && right.isRisky(riskSQL) || right.user && left.isRisky(riskSQL)) {
+			return result.with(func(c *value) { c.user = false }) // the requester can put any id in the user's place
+		}
+		return result
 	}
 	right := a.eval(node.Kids[1])
 	switch operator {
@@ -153,7 +158,8 @@ func (a *analysis) contains(collection, item *value) *value {
 }
 
 var (
-	urlStart = regexp.MustCompile(`^([a-z\x00]+:|\x00)?//`)
+	urlStart    = regexp.MustCompile(`^([a-z\x00]+:|\x00)?//`)
+	inAttribute = regexp.MustCompile(`<\w[^<>]*="[^"<>]*$`)
 	// Here a value goes in, and not the name of a table or a whole clause.
 	sqlValuePlace   = regexp.MustCompile(`(?i)(['%=<>]|\blike|\b(in|values) *\(|\bvalues *\([^)]*,) *$`)
 	secretParameter = regexp.MustCompile(`(?i)[?&](password|passwd|pwd|ssn|cvv|cvc|card_?number)=$`)
@@ -162,7 +168,7 @@ var (
 // fixesHost reports whether a URL that starts with prefix has its host settled, whatever follows.
 func fixesHost(prefix string) bool {
 	if !strings.ContainsAny(prefix, "/?#") {
-		return false
+		return strings.HasSuffix(prefix, "=") && strings.Contains(prefix, "&") // a later parameter
 	}
 	return prefix != "/" && strings.ContainsAny(prefix[len(urlStart.FindString(prefix)):], "/?#")
 }
@@ -175,12 +181,18 @@ func (a *analysis) concat(node *syntax.Node, pieces ...*value) *value {
 		if !piece.exact && (piece.shape != shapeText && piece.api != "" || piece.object != nil || text == "") {
 			text = hole
 		}
-		if piece = piece.flat(); len(piece.marks) > 0 {
-			if strings.HasSuffix(joined.text, "=") && secretParameter.MatchString(joined.text) {
-				a.report(rule.FormInURL, a.here(node), mark{}, "A password or other private value is put in a URL, where logs and history keep it.")
+		if piece.object != nil && strings.HasSuffix(joined.text, "?") {
+			for key := range piece.object.fields {
+				a.checkParameter(node, "?"+key+"=") // URLSearchParams
 			}
-			followed := i+1 < len(pieces) && pieces[i+1].text != ""
-			piece = after(joined.text, piece, followed)
+		}
+		if piece = piece.flat(); len(piece.marks) > 0 {
+			a.checkParameter(node, joined.text)
+			next := ""
+			if i+1 < len(pieces) {
+				next = pieces[i+1].text
+			}
+			piece = after(joined.text, piece, next)
 		}
 		joined.absorb(piece)
 		joined.exact = joined.exact && piece.exact
@@ -194,21 +206,35 @@ func (a *analysis) concat(node *syntax.Node, pieces ...*value) *value {
 	return joined
 }
 
-// after is piece as it stands behind prefix.
-func after(prefix string, piece *value, followed bool) *value {
+// checkParameter looks at the start of a URL to which a value is about to be added.
+func (a *analysis) checkParameter(node *syntax.Node, start string) {
+	if strings.HasSuffix(start, "=") && secretParameter.MatchString(start) {
+		a.report(rule.FormInURL, a.here(node), mark{}, "A password or other private value is put in a URL, where logs and history keep it.")
+	}
+}
+
+// after is piece as it stands between prefix and next.
+func after(prefix string, piece *value, next string) *value {
 	if prefix == "" {
 		return piece
 	}
 	fixed := fixesHost(prefix)
-	spliced := sqlValuePlace.MatchString(prefix[max(0, len(prefix)-80):])
+	tail := prefix[max(0, len(prefix)-80):]
+	spliced := sqlValuePlace.MatchString(tail)
 	return piece.mapMarks(func(m mark) mark {
 		// "/" + input is a risk if the input starts with a slash, which one segment of a route cannot.
-		rooted := prefix == "/" && (followed || m.within(routeParams) || m.risks&riskDoubleSlash == 0)
+		rooted := prefix == "/" && (next != "" || m.within(routeParams) || m.risks&riskDoubleSlash == 0)
 		if fixed || rooted || prefix != "/" && m.risks&riskAbsolute == 0 && m.risks&riskDoubleSlash != 0 {
 			m.risks &^= riskURL
 		}
 		if m.risks&riskRedirect == 0 && m.risks&riskFetch != 0 && strings.HasPrefix(prefix, hole) {
 			m.risks &^= riskFetch // it was checked to be a path
+		}
+		if m.risks&(riskHost|riskFetch) == riskHost && strings.HasSuffix(prefix, "://") && !strings.HasPrefix(next, ".") {
+			m.path, m.risks = m.path+" as a host", m.risks|riskFetch|riskRedirect // earlier checks of its alphabet do not help here
+		}
+		if m.risks&(riskQuote|riskHTML) == riskQuote && inAttribute.MatchString(tail) {
+			m.risks |= riskHTML
 		}
 		if spliced && m.risks&riskSQL != 0 {
 			m.risks |= riskSpliced

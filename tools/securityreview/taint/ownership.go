@@ -15,11 +15,14 @@ var (
 	// Whoever knows such a value was given it.
 	capability = regexp.MustCompile(`(?i)token|secret|hash\b|(invite|share|reset|verification|confirmation|access)_?(code|id|key|slug)|api_?key`)
 	published  = regexp.MustCompile(`(?i)publi(c|shed)|visib|approved|listed|shared`)
+	recovery   = regexp.MustCompile(`(?i)(reset|verification|verify)\w*(token|code|expir)|otp`)
+	tally      = regexp.MustCompile(`\b(increment|decrement|inc)\b|(?i)\bset\s+\w+\s*=\s*\w+\s*[+-]`)
 	counter    = regexp.MustCompile(`(?i)\b(views?|clicks|likes|hits|visits|downloads|(view|click|like)_?count)\b`)
 
 	// What people write for everyone to read, even though it has an author.
 	publicTables = setOf(`post article blog blogpost comment review product listing category tag event recipe job page story question answer
-		thread topic reply course menu menuitem testimonial faq plan like vote poll profile guestbook guestbookentry leaderboard score property`)
+		thread topic reply course menu menuitem testimonial faq plan like vote poll profile guestbook guestbookentry leaderboard score property
+		room venue hotel restaurant store shop location service dish book movie brand`)
 	privateTables = setOf(`order invoice note message todo task document payment subscription booking appointment address expense
 		transaction customer project file notification conversation cart ticket journalentry user account`)
 	accountTables = setOf("user account session verification verificationtoken")
@@ -55,7 +58,7 @@ func (a *analysis) checkOwnership(e *entry) {
 			continue
 		}
 		checked := q.checked || q.verb == reads && q.until == 0 && e.checked
-		if checked || q.table == "" || !a.exposes(e, q, asked) || e.proves(q) {
+		if checked || q.policed && (asked || a.policies || q.verb == reads || q.verb == creates) || q.table == "" || !a.exposes(e, q, asked) || e.proves(q) {
 			continue
 		}
 		action := map[verb]string{reads: "reads", creates: "creates", changes: "changes", deletes: "deletes"}[q.verb]
@@ -129,8 +132,11 @@ func (a *analysis) exposes(e *entry, q *query, asked bool) bool {
 	case creates:
 		return !accountTables[table] && forgesOwner(q, asked)
 	case changes, deletes:
-		if q.verb == changes && counter.MatchString(q.data.flat().text) || accountTables[table] && table != "user" && !byID {
+		if q.verb == changes && (counter.MatchString(q.data.flat().text) || issuesToken(q.data)) || accountTables[table] && table != "user" && !byID {
 			return false
+		}
+		if publicTables[table] && tally.MatchString(q.data.flat().text) && (asked || !q.data.flat().hasInput()) {
+			return false // such as a product's stock
 		}
 		if known && !owned {
 			// Nobody in particular owns the row, but a stranger should still not remove or rewrite it.
@@ -169,4 +175,10 @@ func forgesOwner(q *query, asked bool) bool {
 		return ownerColumn.MatchString(key) && q.data.get(key).hasInput() && (!asked || strings.Contains(strings.ToLower(key), "user") ||
 			strings.HasPrefix(key, "owner") || strings.HasPrefix(key, "author"))
 	})
+}
+
+// issuesToken reports whether all that is written is a token for a reset or a verification, which anyone may ask for.
+func issuesToken(data *value) bool {
+	return data.fieldCount() > 0 && !data.flat().hasInput() &&
+		!slices.ContainsFunc(data.object.keys(), func(key string) bool { return !recovery.MatchString(key) })
 }

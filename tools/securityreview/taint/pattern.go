@@ -13,11 +13,12 @@ var needs = []struct {
 	characters string
 }{
 	{riskHTML, "<"},
+	{riskQuote, `"`},
 	{riskSQL, "';("},
 	{riskShell, ";$`|&"},
 	{riskCode, "(`"},
-	{riskURL | riskPath | riskOrigin, "/"},
-	{riskPath, "."},
+	{riskFetch | riskRedirect | riskPath | riskOrigin, "/"},
+	{riskPath | riskHost, "."},
 }
 
 // harmlessWithout is the harms that are impossible in text that lacks every character that absent reports.
@@ -155,12 +156,17 @@ func replaced(subject, search, replacement *value, all bool) *value {
 		return subject
 	}
 	gone := func(r rune) bool { return all && search.is(string(r)) }
-	if p := patternOf(search); p != nil && p.global {
+	p := patternOf(search)
+	if p != nil && p.global {
 		gone = p.finds
 	}
 	risks := harmlessWithout(func(r rune) bool { return gone(r) && !strings.ContainsRune(replacement.text, r) })
-	if gone('\'') && replacement.is("''") {
+	if gone('\'') && replacement.is("''") || gone('"') && replacement.is(`""`) {
 		risks |= riskSQL
+	}
+	// In a normalised path, ".." can stand only at the start.
+	if subject.shape == shapeResolved && p != nil && replacement.is("") && p.re.FindString("../../a") == "../../" {
+		risks |= riskPath
 	}
 	if gone('\'') && replacement.is(`'\''`) {
 		risks |= riskShell

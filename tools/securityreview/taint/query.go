@@ -2,10 +2,8 @@ package taint
 
 import (
 	"regexp"
-	"slices"
 	"strings"
 
-	"github.com/eveable/eveable/tools/securityreview/rule"
 	"github.com/eveable/eveable/tools/securityreview/syntax"
 )
 
@@ -18,15 +16,18 @@ const (
 	deletes
 )
 
-// query is one use of the database, in Drizzle, Prisma, Mongoose, Kysely, Knex, a PostgREST client or plain SQL.
+// query is one use of the database, in Drizzle, Prisma, Mongoose, Kysely, Knex, Firestore, a PostgREST client or plain SQL.
 type query struct {
 	place
+	entry   *entry
+	written int // how many of a statement's parameters stand before its filter
 	verb    verb
 	table   string
 	filter  *value // everything that picks the rows
 	data    *value // what is written
 	checked bool   // the requester's right had been checked by then
 	counts  bool   // only a total is read
+	policed bool   // it goes through row-level security, if the database has any
 	result  *value
 	// index is its place among the entry's queries. Those from until on, if that is set, run only when it did not.
 	index, until int
@@ -39,7 +40,7 @@ var (
 	verbs = func() map[string]verb {
 		all := map[string]verb{}
 		for verb, names := range map[verb]string{
-			reads:   "findUnique findUniqueOrThrow findFirst findFirstOrThrow findMany findOne findById findByPk findAll find select selectFrom",
+			reads:   "findUnique findUniqueOrThrow findFirst findFirstOrThrow findMany findOne findById findByPk findAll find count countDocuments exists select selectFrom",
 			creates: "create createMany insert insertInto insertOne",
 			changes: "update updateMany updateOne upsert updateTable findByIdAndUpdate findOneAndUpdate",
 			deletes: "delete del deleteMany deleteOne deleteFrom destroy findByIdAndDelete findOneAndDelete",
@@ -51,19 +52,18 @@ var (
 		return all
 	}()
 	filters      = setOf("where andWhere whereIn eq in match filter innerJoin leftJoin")
+	totals       = setOf("count countDocuments exists")
 	runners      = setOf("get all run bind execute")
-	sqlVerb      = regexp.MustCompile(`(?is)^[\s(]*(?:(select)\b.*?\bfrom|(insert)\b.*?\binto|(update)|(delete)\s+from)\s+(?:["\x60]?\w+["\x60]?\.)?["\x60]?(\w+)`)
-	sqlCount     = regexp.MustCompile(`(?i)^\s*select\s+count\([^)]*\)[^,]*\bfrom`)
-	sqlWhere     = regexp.MustCompile(`(?is)\bwhere\b.*`)
 	dataFunction = regexp.MustCompile(`^(update|delete|remove|get|find)([A-Z][a-z]+)(ById)?$`)
 	tableMaker   = regexp.MustCompile(`^(pg|sqlite|mysql|create)Table$`)
-	clientName   = regexp.MustCompile(`(?i)^(db|database|prisma|tx|trx|client|query|get(Db|Prisma|Database))$`)
-	postgREST    = regexp.MustCompile(`(?i)admin|service|insforge`)
+	clientName   = regexp.MustCompile(`(?i)^(\w*db(_?client)?|database|prisma\w*|t|tx|trx|transaction|client|query|get(Db|Prisma|Database))$`)
+	postgREST    = regexp.MustCompile(`(?i)admin|service|insforge|supabase`)
+	privileged   = regexp.MustCompile(`(?i)admin|service|insforge`)
 )
 
 func (a *analysis) begin(node *syntax.Node, verb verb, table string) *query {
-	q := &query{place: a.here(node), verb: verb, table: table, filter: trusted, data: trusted, checked: a.entry.checked,
-		result: a.unknown(), index: len(a.entry.queries)}
+	q := &query{place: a.here(node), entry: a.entry, verb: verb, table: table, filter: trusted, data: trusted, checked: a.entry.checked,
+		result: a.unknown(), index: len(a.entry.queries), counts: totals[node.Name()]}
 	if a.entry.inSession == 0 && !a.frame.client {
 		a.entry.queries = append(a.entry.queries, q)
 	}
@@ -101,8 +101,12 @@ func (a *analysis) queryCall(c *call) *value {
 	}
 	if text := statement(c); text.query != nil {
 		return a.rows(text.query)
-	} else if (maybeSQL[c.name] || rawSQL[c.name]) && text.shape == shapeText {
-		return a.sqlQuery(c.node, text.text, mix(c.args...))
+	} else if (c.mayRunSQL() || rawSQL[c.name]) && text.shape == shapeText {
+		parameters := c.args[1:]
+		if bound := either(c.arg(0).get("values"), c.arg(0).get("args")); bound != nil {
+			parameters = []*value{bound}
+		}
+		return a.sqlQuery(c.node, text, parameters)
 	}
 	if match := dataFunction.FindStringSubmatch(c.name); match != nil && syntax.IsLocal(c.callee.api) && len(c.args) > 0 &&
 		(c.receiver == nil || c.onDatabase()) {
@@ -114,9 +118,17 @@ func (a *analysis) queryCall(c *call) *value {
 	if c.receiver == nil {
 		return nil
 	}
-	if c.name == "from" && c.arg(0).exact && postgREST.MatchString(c.callee.api+c.holder()) && c.holder() != "storage" {
-		return a.rows(a.begin(c.node, 0, c.arg(0).text))
+	switch client := c.callee.api + c.holder(); {
+	case c.name == "from" && c.arg(0).exact && postgREST.MatchString(client) && c.holder() != "storage":
+		q := a.begin(c.node, 0, c.arg(0).text)
+		q.policed = !privileged.MatchString(client)
+		return a.rows(q)
+	case c.name == "collection" && c.arg(0).exact:
+		return &value{table: c.arg(0).text, truth: truthy}
+	case c.receiver.table != "" && (c.name == "doc" || c.name == "where"):
+		return a.chain(c, a.begin(c.node, 0, c.receiver.table)) // Firestore
 	}
+	a.noteMapUse(c)
 	if verb := verbs[c.name]; verb != 0 {
 		return a.startQuery(c, verb)
 	}
@@ -130,6 +142,8 @@ func (a *analysis) startQuery(c *call, verb verb) *value {
 		return nil
 	}
 	switch model := owner[0]; {
+	case c.receiver.table != "":
+		holder = c.receiver.table // a collection
 	case model.Kind == syntax.Member && clientName.MatchString(model.Kids[0].Name()) && c.receiver.object == nil:
 		q := a.begin(c.node, verb, holder) // db.note.update({ where, data })
 		q.data = either(first.get("data"), either(first.get("update"), trusted))
@@ -146,13 +160,9 @@ func (a *analysis) startQuery(c *call, verb verb) *value {
 		if c.name != "select" {
 			q.table = tableName(c)
 		}
-		q.counts = first.object != nil && len(first.object.fields) == 1 && first.element().api == "drizzle-orm.count"
+		q.counts = q.counts || first.object != nil && len(first.object.fields) == 1 && first.element().api == "drizzle-orm.count"
 		return a.rows(q)
-	case verb == deletes && c.receiver.object != nil && privateTables[tableKey(holder)]:
-		q := a.begin(c.node, verb, holder) // a Map that stands for a table
-		q.narrow(first, literal("id"))
-		return nil
-	case model.Kind == syntax.Call && (holder == "collection" || databaseName.MatchString(holder)) && len(model.Kids) > 1:
+	case model.Kind == syntax.Call && databaseName.MatchString(holder) && len(model.Kids) > 1:
 		holder = model.Kids[1].Text
 	case model.Kind != syntax.Ident || !strings.HasPrefix(c.receiver.api, "mongoose") && !(syntax.IsLocal(c.receiver.api) && holder[0] < 'a'):
 		return nil
@@ -202,9 +212,21 @@ func (a *analysis) filterBy(q *query, where *value) {
 }
 
 func (a *analysis) chain(c *call, q *query) *value {
+	if q.entry != a.entry && runners[c.name] {
+		// It was prepared once, for any entry to run.
+		prepared := q
+		q = a.begin(c.node, q.verb, q.table)
+		q.filter, q.data, q.counts, q.written = prepared.filter, prepared.data, prepared.counts, prepared.written
+	}
 	switch {
-	case c.name == "from":
+	case c.name == "from" || c.name == "collection":
 		q.table = tableName(c)
+	case c.name == "doc":
+		q.narrow(literal("id"), c.arg(0))
+	case c.name == "get" && q.verb == 0:
+		q.verb = reads
+	case runners[c.name] && q.written > 0:
+		q.bind(c.args)
 	case filters[c.name] && len(c.arg(0).closures) == 0, runners[c.name]:
 		q.narrow(c.args...)
 	case c.name == "set" || c.name == "values":
@@ -215,41 +237,4 @@ func (a *analysis) chain(c *call, q *query) *value {
 		return nil
 	}
 	return a.rows(q)
-}
-
-func (a *analysis) sqlQuery(node *syntax.Node, text string, parameters *value) *value {
-	for name, columns := range TablesIn(text) {
-		a.defineTable(name, columns)
-	}
-	match := sqlVerb.FindStringSubmatch(text)
-	if match == nil {
-		return nil
-	}
-	q := a.begin(node, verb(slices.IndexFunc(match[1:], func(word string) bool { return word != "" })+1), match[5])
-	q.filter = parameters.data().with(func(v *value) { v.text = sqlWhere.FindString(text) })
-	q.counts = sqlCount.MatchString(text)
-	q.data = &value{text: strings.TrimSuffix(text, q.filter.text)}
-	return a.rows(q)
-}
-
-// tagged evaluates tag`text`. A tag gets the values apart from the text, so an SQL tag binds them as parameters.
-func (a *analysis) tagged(node *syntax.Node) *value {
-	tag := a.eval(node.Kids[0])
-	pieces := a.evalAll(node.Kids[1].Kids)
-	if tag.api == "String.raw" || strings.Contains(tag.api, "dedent") {
-		return a.concat(node, pieces...)
-	}
-	if len(tag.closures) > 0 && tag.api == "" && !strings.Contains(rule.Words(node.Kids[0].Name()), "_SQL_") {
-		args := []*value{listOf(trusted)}
-		for i := 1; i < len(pieces); i += 2 {
-			args = append(args, pieces[i])
-		}
-		return a.invoke(tag, nil, args...)
-	}
-	all := mix(pieces...).without(riskAny)
-	if rows := a.sqlQuery(node, all.text, all); rows != nil {
-		return rows
-	}
-	all.secret = ""
-	return all
 }

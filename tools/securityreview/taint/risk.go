@@ -20,13 +20,15 @@ const (
 	riskOrigin      // as a CORS origin
 	riskAbsolute    // as a redirect: it need not start with a slash
 	riskDoubleSlash // as a redirect: it may start with two
+	riskQuote       // it can end an HTML attribute, once it stands in one
+	riskHost        // it can name a host, once a scheme stands before it
 	// riskSpliced is not a harm that text starts with. It is set where text is joined into SQL as a value.
 	riskSpliced
 
 	riskRedirect = riskAbsolute | riskDoubleSlash
-	riskURL      = riskFetch | riskRedirect
+	riskURL      = riskFetch | riskHost | riskRedirect
 	riskAny      = riskSpliced - 1
-	riskBrowser  = riskHTML | riskCode | riskRedirect
+	riskBrowser  = riskHTML | riskQuote | riskCode | riskRedirect
 )
 
 // Bounds on what one value remembers.
@@ -154,4 +156,9 @@ func ruleOut(v *value, risks risk) facts {
 		}
 	}
 	return known
+}
+
+// numeral is the fact that the text behind v is a number or an id, also if v was converted from it.
+func numeral(v *value) facts {
+	return ruleOut(v.mapMarks(func(m mark) mark { m.risks = riskAny; return m }), riskAny)
 }

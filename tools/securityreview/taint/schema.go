@@ -5,6 +5,7 @@ import "strings"
 // schema is what a zod, valibot or yup validator guarantees of the value that it passes.
 type schema struct {
 	clears  risk
+	shape   shape // of what a transform made
 	fields  map[string]*schema
 	element *schema
 }
@@ -21,6 +22,9 @@ var (
 func (a *analysis) schemaCall(c *call) *value {
 	var built schema
 	args := c.args
+	if given := c.arg(1).get("schema"); strings.HasPrefix(c.callee.api, "@conform-to/") && given != nil && given.schema != nil {
+		return props(map[string]*value{"value": a.validated(given.schema, args[0], new(facts))})
+	}
 	if c.receiver != nil && c.receiver.schema != nil {
 		built = *c.receiver.schema
 	} else if pkg, _, _ := strings.Cut(c.callee.api, "."); validators[pkg] {
@@ -53,12 +57,12 @@ func (a *analysis) schemaCall(c *call) *value {
 
 func (a *analysis) refine(s *schema, c *call) {
 	first := c.arg(0)
-	probe := source("validated", riskAny)
+	probe := source("validated", riskAny).as(s.shape)
 	switch {
 	case strictTypes[c.name]:
 		s.clears = riskAny
 	case c.name == "email":
-		s.clears |= riskHTML | riskURL | riskPath
+		s.clears |= riskHTML | riskQuote | riskURL | riskPath
 	case c.name == "regex" || c.name == "matches":
 		s.clears |= matches(first, probe).yes.cleared(probe.marks[0])
 	case first.get("hostname") != nil && strings.HasSuffix(strings.ToLower(c.name), "url"):
@@ -73,7 +77,7 @@ func (a *analysis) refine(s *schema, c *call) {
 			for _, m := range output.marks {
 				left |= m.risks
 			}
-			s.clears |= riskAny &^ left
+			s.clears, s.shape = s.clears|riskAny&^left, output.shape
 		}
 	case c.name == "array":
 		s.element = either(first.schema, &schema{clears: s.clears, fields: s.fields})

@@ -17,7 +17,9 @@ var (
 	sessionNames = regexp.MustCompile(`^(auth|protect|currentUser|getToken|validateRequest|withAuth|authenticate\w*|isAuthenticated|` +
 		`(get|require|ensure|assert|verify|validate|check|read|load|fetch|need|must)` +
 		`(Current|Server|Signed[iI]n|Logged[iI]n|Authenticated|Authed|Auth|Iron|Kinde|KindeServer|Optional|Required|Api|User|Session)*` +
-		`(Session|User|UserId|Auth|Viewer|Admin|Login|SignIn|Role)(OrThrow|OrRedirect|OrNull|From(Request|Cookies?|Session|Token|Headers))?|current(UserId|Session))$`)
+		`(Session|User|UserId|Auth|Viewer|Admin|Login|SignIn|Role)(OrThrow|OrRedirect|OrNull|From(Request|Cookies?|Session|Token|Headers))?|current(UserId|Session)|` +
+		`verify((Id|Access|Auth|Session)?Token|SessionCookie|Jwt|JWT))$`)
+	userHeader     = regexp.MustCompile(`headers\.(x-)?user(-?id)?$`)
 	privilegeWords = regexp.MustCompile(`(?i)role|admin|permission|staff|moderator`)
 	checkNames     = regexp.MustCompile(`^(can([A-Z]|$)|authori[sz]e|(is|has|assert|ensure|require|check|verify)\w*(Admin|Owner|Owns|Member|Permission|Access|Role|Can)|owns)`)
 	// Each of these proves that the request comes from someone who holds a secret.
@@ -68,8 +70,11 @@ func (a *analysis) session() *value {
 func (a *analysis) lookUpSession(c *call) *value {
 	a.accounts = true
 	a.entry.inSession++
-	a.dispatch(c)
+	found := a.dispatch(c)
 	a.entry.inSession--
+	if a.isClaim(found) {
+		return found
+	}
 	// A lookup that is a stub and always throws still stands for one that returns.
 	if a.ending == exited && len(c.callee.closures) > 0 {
 		a.ending = continues
@@ -80,8 +85,18 @@ func (a *analysis) lookUpSession(c *call) *value {
 	return a.session()
 }
 
+// isClaim reports whether a lookup only repeats a header in which the requester names a user. Middleware may have set it.
+func (a *analysis) isClaim(found *value) bool {
+	claim, sent := found.flat().input(riskSQL)
+	file := a.frame.module.file
+	return sent && userHeader.MatchString(claim.path) && a.project.Resolve(file, "@/middleware") == nil && a.project.Resolve(file, "@/proxy") == nil
+}
+
 // noteComparison sees whether the requester is being compared with an owner, or a request with a shared secret.
 func (a *analysis) noteComparison(left, right *value) {
+	if a.entry.compared != nil {
+		a.entry.compared = mix(a.entry.compared, left.data(), right.data())
+	}
 	withOwner := (left.user || right.user) && !left.exact && !right.exact && a.entry.inSession == 0
 	withSecret := left.secret != "" && right.hasInput() || right.secret != "" && left.hasInput()
 	if withOwner || withSecret {
@@ -93,6 +108,9 @@ func (a *analysis) noteVerification(c *call) {
 	a.accounts = a.accounts || strings.HasPrefix(c.name, "signInWith")
 	if a.entry.inSession > 0 {
 		return
+	}
+	if c.name == "equals" && c.receiver != nil {
+		a.noteComparison(c.receiver, c.arg(0)) // MongoDB's ids
 	}
 	if verifications[c.name] || c.name == "verify" && len(c.args) > 1 || a.named(checkNames, c.name) {
 		a.entry.checked = true

@@ -36,6 +36,12 @@ func (a *analysis) refuseHTML(node *syntax.Node, v *value) {
 	a.refuseUnknown(rule.HTMLInjection, node, v, riskHTML, "%s is used as HTML without being escaped or sanitised.")
 }
 
+func (a *analysis) refuseFetch(node *syntax.Node, v *value) {
+	if !a.frame.client {
+		a.refuseInput(rule.SSRF, node, v, riskFetch, "%s decides which host the server calls, which can be an internal one.")
+	}
+}
+
 func (a *analysis) refuseRedirect(node *syntax.Node, v *value) {
 	if v != nil && v.object != nil {
 		v = v.get("pathname") // router.push({ pathname, query })
@@ -51,10 +57,14 @@ var (
 	fetchers  = regexp.MustCompile(`^(fetch|node-fetch|cross-fetch|next/server\.NextResponse\.rewrite|(undici|ofetch)\.(fetch|request|ofetch)|https?\.(get|request)|` +
 		`(axios|got|ky|superagent|needle)(\.(create|extend)\(\))?(\.(get|post|put|patch|delete|head|request|stream))?|(puppeteer|playwright).*\.goto|` +
 		`rss-parser\(\)\.parseURL|cheerio\.fromURL|jsdom\.JSDOM\.fromURL|open-graph-scraper)$`)
-	htmlMarkup  = regexp.MustCompile(`<[a-zA-Z!][^>]*>`)
-	twoPaths    = setOf("rename renameSync copyFile copyFileSync cp cpSync copy move link symlink symlinkSync")
-	interpreter = regexp.MustCompile(`(^|/)(sh|bash|zsh|dash|cmd|cmd\.exe|powershell|pwsh|node|python3?|perl|ruby|php)$`)
-	inlineCode  = regexp.MustCompile(` (-[a-z]?c|-e|-p|-r|/c|-Command|--eval)( |$)`)
+	htmlMarkup = regexp.MustCompile(`<[a-zA-Z!][^>]*>`)
+	markupType = regexp.MustCompile(`(?i)text/html|image/svg|application/xhtml`)
+	jQuery     = regexp.MustCompile(`^(\$|j[qQ]uery)\(\)`)
+	// Their templates can hold any code.
+	templateEngines = setOf("ejs.render ejs.compile pug.render pug.compile nunjucks.renderString lodash.template")
+	twoPaths        = setOf("rename renameSync copyFile copyFileSync cp cpSync copy move link symlink symlinkSync")
+	interpreter     = regexp.MustCompile(`(^|/)(sh|bash|zsh|dash|cmd|cmd\.exe|powershell|pwsh|node|python3?|perl|ruby|php)$`)
+	inlineCode      = regexp.MustCompile(` (-[a-z]?c|-e|-p|-r|/c|-Command|--eval)( |$)`)
 )
 
 // checkCall looks at a call into code outside the app.
@@ -66,10 +76,13 @@ func (a *analysis) checkCall(c *call) {
 	a.checkResponse(c, api)
 	a.noteVerification(c)
 	switch {
+	case api == originVerdict:
+		unchecked := a.facts.cleared(mark{path: "origin"})&riskOrigin == 0
+		a.entry.anyOrigin = a.entry.anyOrigin || unchecked && (c.arg(1).is("true") || c.arg(1).isRisky(riskOrigin))
 	case c.name == "preventDefault":
 		a.entry.prevented = true
 	case api == "document.write" || api == "document.writeln" || api == "html-react-parser" ||
-		c.name == "createContextualFragment" || c.name == "setHTMLUnsafe":
+		c.name == "createContextualFragment" || c.name == "setHTMLUnsafe" || c.name == "html" && jQuery.MatchString(api):
 		a.refuseHTML(c.node, first)
 	case c.name == "insertAdjacentHTML":
 		a.refuseHTML(c.node, c.arg(1))
@@ -86,12 +99,12 @@ func (a *analysis) checkCall(c *call) {
 			first = mix(first, c.arg(1))
 		}
 		a.refuseInput(rule.PathTraversal, c.node, first, riskPath, `%s becomes part of a file's path, so "../" reaches other files.`)
-	case !a.frame.client && fetchers.MatchString(api):
+	case fetchers.MatchString(api):
 		if first.object != nil {
 			first = either(first.get("url"), either(first.get("hostname"), first.get("host")))
 		}
 		if first != nil && first.shape != shapeRequest {
-			a.refuseInput(rule.SSRF, c.node, first, riskFetch, "%s decides which host the server calls, which can be an internal one.")
+			a.refuseFetch(c.node, first)
 		}
 	}
 	a.checkSigningKey(c, api)
@@ -108,6 +121,8 @@ func (a *analysis) checkCode(c *call, api string) {
 		if !a.refuseInput(rule.Eval, c.node, mix(c.args...), riskCode, issue) {
 			a.report(rule.Eval, a.here(c.node), mark{}, "Text is run as code, with "+api+".")
 		}
+	case templateEngines[api]:
+		a.refuseInput(rule.Eval, c.node, first, riskCode, "%s is run as a template.")
 	case api == "setTimeout" || api == "setInterval":
 		if first.shape == shapeText {
 			a.refuseUnknown(rule.Eval, c.node, first, riskCode, "%s is run as code by a timer.")
@@ -156,6 +171,7 @@ var (
 		`\b(drop|alter|create|truncate)\s+table\b|^\s*(call|pragma|select)\s|\bwhere\b.*(=|\blike\b)`)
 	databaseName = regexp.MustCompile(`(?i)^(db|database|pool|pg|sql|sqlite|conn|connection|tx|trx|knex|sequelize|prisma|turso|get(Db|Pool|Database))$`)
 	driver       = regexp.MustCompile(`^(pg|postgres|mysql2?|better-sqlite3|sqlite3?|@libsql/client|@neondatabase/serverless|@vercel/postgres|@planetscale/database|@electric-sql/pglite)\b`)
+	sqlHelper    = regexp.MustCompile(`(?i)query|sql|^exec`)
 	queryBuilder = setOf("where andWhere orWhere having")
 )
 
@@ -166,6 +182,11 @@ func statement(c *call) *value {
 		return either(first.get("sql"), either(first.get("text"), undefined))
 	}
 	return first
+}
+
+// mayRunSQL goes by a method's name, or by that of a helper which is the app's own but is not in the tree.
+func (c *call) mayRunSQL() bool {
+	return maybeSQL[c.name] || syntax.IsLocal(c.callee.api) && sqlHelper.MatchString(c.name)
 }
 
 func (c *call) onDatabase() bool {
@@ -179,7 +200,7 @@ func (a *analysis) checkSQL(c *call) {
 	}
 	switch built := text.shape == shapeText; {
 	case rawSQL[c.name] && c.holder() != "String" && c.holder() != "z" && (c.name != "literal" || built):
-	case maybeSQL[c.name] && built && sqlText.MatchString(text.text):
+	case c.mayRunSQL() && built && sqlText.MatchString(text.text):
 	case (c.name == "query" || c.name == "execute" || c.name == "exec" || c.name == "prepare") && (c.onDatabase() || c.holder() == "client" && !built):
 	case queryBuilder[c.name] && built && strings.ContainsAny(text.text, "='"):
 	default:
@@ -196,15 +217,20 @@ func (a *analysis) checkResponse(c *call, api string) {
 	const issue = "%s is sent back as HTML without being escaped."
 	body := c.arg(0)
 	isNode := strings.HasPrefix(api, "response.") || responses[c.holder()] || c.holder() == "status"
-	if (c.name == "setHeader" || c.name == "writeHead") && strings.Contains(mix(c.args...).text, "text/html") {
+	if (c.name == "setHeader" || c.name == "writeHead" || c.name == "set" && body.is("content-type")) && markupType.MatchString(mix(c.args...).text) {
 		a.entry.sendsHTML = true
+		a.refuseInput(rule.HTMLInjection, c.node, a.entry.body, riskHTML, issue)
 	}
 	switch {
 	case c.name == "writeHead":
 		a.refuseRedirect(c.node, c.arg(1).get("location"))
 	case responders[api]:
 		a.refuseSecret(c.node, body, "is sent in a response")
-		if strings.Contains(strings.ToLower(c.arg(1).flat().text), "text/html") {
+		if c.name == "json" {
+			return
+		}
+		a.entry.body = body
+		if a.entry.sendsHTML || markupType.MatchString(c.arg(1).flat().text) {
 			a.refuse(rule.HTMLInjection, c.node, body, issue, func(m mark) bool {
 				return m.risks&riskHTML != 0 && (m.input || htmlMarkup.MatchString(body.text))
 			})
@@ -212,10 +238,12 @@ func (a *analysis) checkResponse(c *call, api string) {
 	case isNode && (c.name == "send" || c.name == "end" || c.name == "write" || c.name == "json"):
 		a.refuseSecret(c.node, body, "is sent in a response")
 		if c.name != "json" && (a.entry.sendsHTML || body.shape == shapeText && htmlMarkup.MatchString(body.text)) {
-			a.refuseInput(rule.HTMLInjection, c.node, body, riskHTML, issue)
+			a.refuseInput(rule.HTMLInjection, c.node, body.data(), riskHTML, issue) // an object goes out as JSON
 		}
+	case (c.name == "set" || c.name == "append") && c.holder() == "searchParams":
+		a.checkParameter(c.node, "?"+body.text+"=")
 	case c.name == "set" || c.name == "append" || c.name == "setHeader" || c.name == "header":
-		if body.exact && (c.holder() != "searchParams" && !strings.Contains(strings.ToLower(c.holder()), "param")) {
+		if body.exact && !strings.Contains(strings.ToLower(c.holder()), "param") {
 			a.noteHeader(&a.entry.cors, c.node, body.text, c.arg(1))
 			if body.is("location") && strings.Contains(strings.ToLower(c.holder()+c.name), "header") {
 				a.refuseRedirect(c.node, c.arg(1))
@@ -243,6 +271,10 @@ func (a *analysis) checkProperty(node *syntax.Node, key string, v *value) {
 	switch key {
 	case "Location":
 		a.refuseRedirect(node, v)
+	case "baseURL", "prefixUrl":
+		a.refuseFetch(node, v)
+	case "$where":
+		a.refuseInput(rule.Eval, node, v, riskCode, "%s is run as code by the database.")
 	case "headers":
 		a.refuseRedirect(node, v.get("location"))
 	case "redirect":

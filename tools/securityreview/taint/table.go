@@ -10,7 +10,11 @@ var (
 	createTable = regexp.MustCompile(`(?is)create\s+table\s+(?:if\s+not\s+exists\s+)?(?:"?\w+"?\.)?["\x60]?(\w+)["\x60]?\s*\(([^;]*)`)
 	prismaModel = regexp.MustCompile(`(?m)^\s*model\s+(\w+)\s*\{([^}]*)`)
 	columnName  = regexp.MustCompile(`(?m)(?:^|,)\s*["\x60]?(\w+)`)
+	rowSecurity = regexp.MustCompile(`(?i)\benable\s+row\s+level\s+security\b|\bcreate\s+policy\b`)
 )
+
+// HasPolicies reports whether SQL sets up row-level security.
+func HasPolicies(text string) bool { return rowSecurity.MatchString(text) }
 
 // TablesIn reads the tables and their columns from SQL or a Prisma schema.
 func TablesIn(text string) map[string][]string {
