@@ -61,20 +61,33 @@ func (c *checks) judge(gate spec.Gate, output any, failure *spec.Failure, facts 
 
 func (c *checks) quality(ctx context.Context) (*spec.Failure, error) {
 	return journal.Run(ctx, c.Journal, c.call("run_quality_commands"), func(step *journal.Step) (verdict, error) {
+		if err := c.agent.checkBuilds(ctx, c.session.Owner); err != nil {
+			return verdict{}, err
+		}
 		if err := c.agent.prepare(ctx, sandbox.App, func(line string) { step.Progress(ctx, line) }); err != nil {
 			return verdict{}, err
 		}
+		release, err := c.awaitSlot(ctx, step)
+		if err != nil {
+			return verdict{}, err
+		}
+		defer release()
 		result, failure, err := qualitycommands.Run(ctx, c.app(), c.files)
 		return c.judge(spec.GateBuild, result, failure), err
 	})
 }
 
 func (c *checks) preview(ctx context.Context) (*spec.Failure, error) {
-	return journal.Run(ctx, c.Journal, c.call("start_preview"), func(*journal.Step) (verdict, error) {
+	return journal.Run(ctx, c.Journal, c.call("start_preview"), func(step *journal.Step) (verdict, error) {
 		// Behind a sign-in, the browser would not get to see that the home page was never written.
 		if failure := starter.CheckHome(c.files); failure != nil {
 			return c.judge(spec.GateBrowser, map[string]string{"agent": "sandbox", "status": "build_failed", "message": failure.Summary, "nextAgent": "autofix"}, failure), nil
 		}
+		release, err := c.awaitSlot(ctx, step)
+		if err != nil {
+			return verdict{}, err
+		}
+		defer release()
 		result, failure, err := startpreview.Run(ctx, c.app(), startpreview.Input{Tree: c.files, PreviewURL: c.agent.Links.Preview(c.session), Save: c.saveScreenshot})
 		if failure != nil {
 			return c.judge(spec.GateBrowser, result, failure), err

@@ -59,6 +59,9 @@ func (a *Agent) Create(ctx context.Context, owner string, task bool, message Mes
 	if strings.TrimSpace(message.Text) == "" && len(message.Uploads) == 0 {
 		return created, Refuse(http.StatusBadRequest, "a new session needs a message")
 	}
+	if err := a.checkAllowance(ctx, owner, nil, message); err != nil {
+		return created, err
+	}
 	write, _, err := a.accept(ctx, created.ID, message)
 	if err == nil {
 		err = a.Store.Create(ctx, created, write)
@@ -71,10 +74,16 @@ func (a *Agent) Submit(ctx context.Context, sessionID string, message Message) (
 	if strings.TrimSpace(message.Text) == "" && len(message.Uploads)+len(message.Responses) == 0 && message.Command == nil {
 		return "", Refuse(http.StatusBadRequest, "there is neither a message nor an answer")
 	}
-	if message.Command != nil {
+	found, err := a.Store.Session(ctx, sessionID)
+	if err != nil {
+		return "", err
+	}
+	if message.Command != nil || found.Owner != "" {
 		state, err := a.Store.State(ctx, sessionID)
-		if err == nil {
+		if err == nil && message.Command != nil {
 			err = checkCommand(state, *message.Command)
+		} else if err == nil {
+			err = a.checkAllowance(ctx, found.Owner, state, message)
 		}
 		if err != nil {
 			return "", err
@@ -121,6 +130,10 @@ func (a *Agent) accept(ctx context.Context, sessionID string, message Message) (
 			return Refuse(http.StatusConflict, "the session has ended")
 		} else if before.Unstarted >= MaxQueuedInputs {
 			return Refuse(http.StatusTooManyRequests, "%d messages are already waiting in this session", MaxQueuedInputs)
+		} else if !before.Busy() {
+			if err := a.checkBusy(ctx, tx, sessionID); err != nil {
+				return err
+			}
 		}
 		return a.queue.Enqueue(tx, sessionID)
 	}

@@ -36,6 +36,8 @@ type Client struct {
 	Locate func(context.Context) (string, error)
 	// Token, if set, is sent as a bearer token.
 	Token string
+	// LocalToken, if set, gives the token of the service that Locate has just found, which is sent in place of an empty Token.
+	LocalToken func() string
 	// Local says that Locate can replace a service that is away, so that even a first request is worth repeating.
 	Local bool
 
@@ -88,8 +90,12 @@ func (c *Client) attempt(ctx context.Context, method, path string, body []byte) 
 		return nil, false, err
 	}
 	request.Header.Set("Content-Type", "application/json")
-	if c.Token != "" {
-		request.Header.Set("Authorization", "Bearer "+c.Token)
+	token := c.Token
+	if token == "" && c.LocalToken != nil {
+		token = c.LocalToken()
+	}
+	if token != "" {
+		request.Header.Set("Authorization", "Bearer "+token)
 	}
 	// No redirect is followed, so the token goes nowhere else.
 	if response, err = transport.RoundTrip(request); err != nil {

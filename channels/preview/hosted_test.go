@@ -13,6 +13,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/eveable/eveable/channels/web"
+	"github.com/eveable/eveable/internal/account"
 	"github.com/eveable/eveable/internal/config"
 	"github.com/eveable/eveable/internal/store"
 	"github.com/eveable/eveable/internal/store/storetest"
@@ -41,6 +43,9 @@ func hostingUnder(t *testing.T, previewDomain, hostingDomain string) (*Channel, 
 			return answersAs("hosted"), nil
 		},
 	}
+	accounts, err := account.Open(t.Context(), channel.Store, nil, false)
+	require.NoError(t, err)
+	channel.Door = &web.Door{Accounts: accounts}
 	handler := channel.Intercept(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, "service") }))
 	return channel, func(r *http.Request) *httptest.ResponseRecorder {
 		response := httptest.NewRecorder()

@@ -11,6 +11,7 @@ import (
 	"net/url"
 	"strings"
 
+	"github.com/eveable/eveable/channels/web"
 	"github.com/eveable/eveable/internal/store"
 	"github.com/eveable/eveable/sandbox/apps"
 )
@@ -30,13 +31,16 @@ type Channel struct {
 	// Hosted leads to the hosted app with a name, or gives store.ErrNotFound.
 	Hosted func(ctx context.Context, name string) (http.RoundTripper, error)
 
+	// Door says, with accounts, who a visitor to a preview is.
+	Door *web.Door
+
 	ports ports
 }
 
 // URL is a session's preview origin.
 func (c *Channel) URL(of store.Session) string {
 	if c.Ports {
-		address, err := c.ports.serve(of.PreviewName, c.proxy(of.ID))
+		address, err := c.ports.serve(of.PreviewName, c.guarded(of.PreviewName))
 		if err == nil {
 			return address
 		}
@@ -76,18 +80,9 @@ func (c *Channel) Intercept(service http.Handler) http.Handler {
 		case isHosted && (isHostedName(hostedName) || !isPreview):
 			c.serveHosted(w, r, hostedName)
 		default:
-			c.servePreview(w, r, name)
+			c.guarded(name).ServeHTTP(w, r)
 		}
 	})
-}
-
-func (c *Channel) servePreview(w http.ResponseWriter, r *http.Request, name string) {
-	found, err := c.Store.SessionByPreview(r.Context(), name)
-	if err != nil {
-		unavailable(w, r, err)
-		return
-	}
-	c.proxy(found.ID).ServeHTTP(w, r)
 }
 
 func (c *Channel) proxy(sessionID string) http.Handler {
@@ -102,7 +97,7 @@ func (c *Channel) proxy(sessionID string) http.Handler {
 			ModifyResponse: func(response *http.Response) error {
 				confine(response.Header)
 				response.Header.Set("X-Robots-Tag", "noindex")
-				// The name in the address is the preview's only lock, so it must not travel to other sites.
+				// Without accounts, the name in the address is the preview's only lock, so it must not travel to other sites.
 				response.Header.Set("Referrer-Policy", "same-origin")
 				return nil
 			},

@@ -1,33 +1,87 @@
 package server
 
 import (
+	"errors"
 	"net"
 	"net/http"
 	"net/netip"
+	"net/url"
 	"slices"
 	"strings"
 
+	"github.com/eveable/eveable/agent"
+	"github.com/eveable/eveable/channels/api"
 	"github.com/eveable/eveable/channels/eve"
+	"github.com/eveable/eveable/channels/studio"
 	"github.com/eveable/eveable/channels/web"
+	"github.com/eveable/eveable/internal/store"
 )
 
-// localOnly admits a request only if a person or a program on this machine sent it to us on purpose.
-func localOnly(listening net.Addr, next http.Handler) http.Handler {
-	_, port, _ := net.SplitHostPort(listening.String())
-	hosts := []string{listening.String(), "localhost:" + port}
-	if port == "80" {
-		hosts = append(hosts, strings.TrimSuffix(listening.String(), ":80"), "localhost")
-	}
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if reason := whyNotLocal(r, hosts); reason != "" && r.URL.Path != eve.HealthPath {
-			w.Header().Set("WWW-Authenticate", "Bearer")
-			web.Respond(w, http.StatusUnauthorized, web.ErrorBody{Code: "unauthorized", Error: "without accounts, only local requests are admitted, and " + reason})
-			return
+// maxPublicBodyBytes is all that someone who has not signed in can make us read.
+const maxPublicBodyBytes = 16 << 10
+
+// admit stands before the router: it says who is asking, or turns the request away.
+func (s *Server) admit(next http.Handler) web.Handler {
+	hosts, limited := localHosts(s.Addr), newLimiter(s.team.PerUser, s.door.Accounts, next)
+	return func(w http.ResponseWriter, r *http.Request) error {
+		if r.URL.Path == eve.HealthPath {
+			next.ServeHTTP(w, r)
+			return nil
 		}
-		next.ServeHTTP(w, web.WithUser(r, web.User{Admin: true}))
-	})
+		if on, err := s.door.Accounts.On(r.Context()); err != nil {
+			return err
+		} else if on {
+			return s.admitAccount(w, r, limited)
+		}
+		if reason := whyNotLocal(r, hosts); reason != "" {
+			return agent.Refuse(http.StatusUnauthorized, "without accounts, only local requests are admitted, and %s", reason)
+		}
+		return limited.serve(w, web.WithUser(r, web.User{Admin: true}))
+	}
 }
 
+func (s *Server) admitAccount(w http.ResponseWriter, r *http.Request, limited *limiter) error {
+	var by store.Credential
+	var err error
+	token, hasToken := web.Bearer(r)
+	public := api.IsPublic(r.URL.Path) || studio.IsPublic(r.URL.Path)
+	switch {
+	case hasToken && !public:
+		by, err = s.door.Token(r.Context(), token)
+	// Signing in is guarded too, or another site could sign a browser in to an account of its own.
+	case web.FromAnotherSite(r, s.door.Service.Scheme, "document"):
+		return agent.Refuse(http.StatusForbidden, "this request comes from another site's page")
+	case public:
+		r.Body = http.MaxBytesReader(w, r.Body, maxPublicBodyBytes)
+	default:
+		by, err = s.door.Login(r)
+	}
+	switch unknown := errors.Is(err, store.ErrNotFound); {
+	case unknown && hasToken:
+		return agent.Refuse(http.StatusUnauthorized, "the token is wrong, revoked or expired; make one at %s", s.URL+studio.AccountPath)
+	case unknown && r.Method == http.MethodGet && strings.Contains(r.Header.Get("Accept"), "text/html"):
+		http.Redirect(w, r, studio.SignInPath+"?"+url.Values{"next": {r.URL.RequestURI()}}.Encode(), http.StatusSeeOther)
+		return nil
+	case unknown:
+		return agent.Refuse(http.StatusUnauthorized, "sign in, or send a token from %s as Bearer; the terminal reads EVEABLE_API_TOKEN", s.URL+studio.AccountPath)
+	case err != nil:
+		return err
+	case (public || !hasToken) && web.MayBeForm(r):
+		return agent.Refuse(http.StatusForbidden, "without a token, send Content-Type: application/json or an Origin")
+	}
+	return limited.serve(w, web.WithCredential(r, by))
+}
+
+func localHosts(listening string) []string {
+	_, port, _ := net.SplitHostPort(listening)
+	hosts := []string{listening, "localhost:" + port}
+	if port == "80" {
+		hosts = append(hosts, strings.TrimSuffix(listening, ":80"), "localhost")
+	}
+	return hosts
+}
+
+// whyNotLocal is empty only if a person or a program on this machine sent the request to us on purpose.
 func whyNotLocal(r *http.Request, hosts []string) string {
 	if peer, err := netip.ParseAddrPort(r.RemoteAddr); err != nil || !peer.Addr().IsLoopback() {
 		return "this one comes from another machine"
@@ -40,11 +94,7 @@ func whyNotLocal(r *http.Request, hosts []string) string {
 			return "this one came through a proxy"
 		}
 	}
-	if origins := r.Header["Origin"]; len(origins) > 0 && !slices.Equal(origins, []string{"http://" + strings.ToLower(r.Host)}) {
-		return "this one comes from another site's page"
-	}
-	// A page can also make a browser fetch without an Origin, as an image or a frame. Only following a link is fine.
-	if site := r.Header.Get("Sec-Fetch-Site"); (site == "cross-site" || site == "same-site") && r.Header.Get("Sec-Fetch-Dest") != "document" {
+	if web.FromAnotherSite(r, "http", "document") {
 		return "this one comes from another site's page"
 	}
 	return ""

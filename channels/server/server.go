@@ -63,6 +63,8 @@ type Server struct {
 	http     *http.Server
 	previews *preview.Channel
 	settings *settings.Settings
+	door     *web.Door
+	team     config.Team
 	// undo holds what Close does, in the order it was set up.
 	undo []func(context.Context) error
 }
@@ -99,7 +101,7 @@ func (s *Server) start(ctx context.Context, options Options) error {
 		return err
 	}
 	s.onClose(func() error { _ = listener.Close(); return nil }) // the HTTP server may have closed it
-	s.URL, s.Addr = origin.String(), listener.Addr().String()
+	s.URL, s.Addr = origin.String(), reachable(listener)
 	s.previews = &preview.Channel{Service: origin, Domain: fixed.PreviewDomain, Ports: fixed.PreviewPorts, HostingDomain: fixed.HostingDomain}
 	if err := s.startAgent(ctx, options, fixed, nodeID); err != nil {
 		return err
@@ -110,7 +112,7 @@ func (s *Server) start(ctx context.Context, options Options) error {
 	}
 
 	s.Router = s.routes()
-	s.serve(listener, s.previews.Intercept(s.withReadiness(localOnly(listener.Addr(), s.Router))), options.Logger)
+	s.serve(listener, s.previews.Intercept(s.withReadiness(s.admit(s.Router))), options.Logger)
 	return lock.Announce("http://" + s.Addr)
 }
 
@@ -119,14 +121,11 @@ func listen(fixed config.Config) (net.Listener, *url.URL, error) {
 	if err != nil {
 		return nil, nil, fmt.Errorf("EVEABLE_ADDR: %w", err)
 	}
-	if !address.IP.IsLoopback() {
-		return nil, nil, fmt.Errorf("EVEABLE_ADDR is %s, but without accounts Eveable listens on loopback only", fixed.Addr)
-	}
 	listener, err := net.ListenTCP("tcp", address)
 	if err != nil {
 		return nil, nil, fmt.Errorf("%w; set EVEABLE_ADDR to use another port", err)
 	}
-	origin := &url.URL{Scheme: "http", Host: listener.Addr().String()}
+	origin := &url.URL{Scheme: "http", Host: reachable(listener)}
 	if fixed.PublicURL != "" {
 		origin, err = url.Parse(fixed.PublicURL)
 	}
@@ -141,6 +140,9 @@ func (s *Server) startAgent(ctx context.Context, options Options, fixed config.C
 	s.onClose(database.Close)
 	secrets, err := vault.New(options.Values["EVEABLE_SECRET_KEY"], fixed.DataDir)
 	if err != nil {
+		return err
+	}
+	if err := s.openAccounts(ctx, fixed, database, secrets); err != nil {
 		return err
 	}
 	if s.settings, err = settings.Open(ctx, options.Values, database, secrets); err != nil {
@@ -182,8 +184,9 @@ func (s *Server) routes() *mux.Router {
 	router.MethodNotAllowedHandler = refuse(http.StatusMethodNotAllowed, "this route does not take that method")
 	router.Handle(metricsPath, s.metrics()).Methods(http.MethodGet)
 	eve.Register(router, s.Agent)
-	api.Register(router, s.Agent, api.SettingsRoutes(s.settings)...)
+	api.Register(router, s.Agent, slices.Concat(api.SettingsRoutes(s.settings), api.AccountRoutes(s.door))...)
 	studio.Register(router, s.Agent, s.settings)
+	studio.RegisterAccounts(router, s.Agent, s.door, s.previews)
 	return router
 }
 

@@ -46,9 +46,9 @@ func (s *studio) project(w http.ResponseWriter, r *http.Request) (templ.Componen
 	if err != nil {
 		return nil, err
 	}
-	tab := cmp.Or(mux.Vars(r)["tab"], "preview")
+	tab := cmp.Or(mux.Vars(r)["tab"], project.FirstTab())
 	panel, err := s.panel(r, project, tab)
-	w.Header().Set("Content-Security-Policy", policy+"; frame-src "+project.PreviewURL)
+	w.Header().Set("Content-Security-Policy", policy+"; frame-src 'self' "+project.PreviewURL)
 	return view.ProjectPage(web.UserOf(r), project, tab, panel), err
 }
 

@@ -7,9 +7,12 @@ import (
 	"errors"
 	"io"
 	"log/slog"
+	"math"
 	"net/http"
+	"strconv"
 
 	"github.com/eveable/eveable/agent"
+	"github.com/eveable/eveable/internal/account"
 	"github.com/eveable/eveable/internal/store"
 )
 
@@ -23,27 +26,48 @@ type User struct {
 	Admin bool
 }
 
-type userKey struct{}
+// Sees reports whether a user may reach what an owner has.
+func (u User) Sees(owner string) bool { return u.Admin || u.ID != "" && u.ID == owner }
 
-// WithUser marks a request as admitted.
+// UserFrom is who a credential stands for.
+func UserFrom(by store.Credential) User { return User{by.User.ID, by.User.Name, by.User.Admin} }
+
+type credentialKey struct{}
+
+// WithCredential marks a request as admitted.
+func WithCredential(r *http.Request, by store.Credential) *http.Request {
+	return r.WithContext(context.WithValue(r.Context(), credentialKey{}, by))
+}
+
+// WithUser marks a request as admitted without a login or a token.
 func WithUser(r *http.Request, user User) *http.Request {
-	return r.WithContext(context.WithValue(r.Context(), userKey{}, user))
+	return WithCredential(r, store.Credential{User: store.User{ID: user.ID, Name: user.Name, Admin: user.Admin}})
+}
+
+// CredentialOf is what the server admitted a request with.
+func CredentialOf(r *http.Request) store.Credential {
+	by, _ := r.Context().Value(credentialKey{}).(store.Credential)
+	return by
 }
 
 // UserOf is who the server admitted a request as.
-func UserOf(r *http.Request) User {
-	user, _ := r.Context().Value(userKey{}).(User)
-	return user
-}
+func UserOf(r *http.Request) User { return UserFrom(CredentialOf(r)) }
 
 // Session finds a session that the sender may see. Anyone else's is not found.
 func Session(r *http.Request, database *store.Store, id string) (store.Session, error) {
 	found, err := database.Session(r.Context(), id)
-	user := UserOf(r)
-	if errors.Is(err, store.ErrNotFound) || (err == nil && !user.Admin && (user.ID == "" || found.Owner != user.ID)) {
-		return store.Session{}, agent.Refuse(http.StatusNotFound, "there is no such session")
+	if err == nil && !UserOf(r).Sees(found.Owner) {
+		found, err = store.Session{}, store.ErrNotFound
 	}
-	return found, err
+	return found, OrNoSession(err)
+}
+
+// OrNoSession words a missing session exactly as someone else's.
+func OrNoSession(err error) error {
+	if errors.Is(err, store.ErrNotFound) {
+		return agent.Refuse(http.StatusNotFound, "there is no such session")
+	}
+	return err
 }
 
 // Sessions lists the sessions that the sender may see.
@@ -63,7 +87,15 @@ type Handler func(w http.ResponseWriter, r *http.Request) error
 func (h Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if err := h(w, r); err != nil && r.Context().Err() == nil {
 		status, reason := Explain(r, err)
-		Respond(w, status, ErrorBody{Error: reason})
+		body := ErrorBody{Error: reason}
+		if status == http.StatusUnauthorized {
+			w.Header().Set("WWW-Authenticate", "Bearer")
+			body.Code = "unauthorized"
+		}
+		if refusal := new(account.Refusal); errors.As(err, &refusal) && refusal.RetryAfter > 0 {
+			w.Header().Set("Retry-After", strconv.Itoa(int(math.Ceil(refusal.RetryAfter.Seconds()))))
+		}
+		Respond(w, status, body)
 	}
 }
 
@@ -80,8 +112,16 @@ func Explain(r *http.Request, err error) (status int, reason string) {
 	if refusal := new(agent.Refusal); errors.As(err, &refusal) {
 		return refusal.Status, refusal.Reason
 	}
+	if refusal := new(account.Refusal); errors.As(err, &refusal) {
+		return refusal.Status, refusal.Reason
+	}
 	if errors.Is(err, store.ErrNotFound) {
 		return http.StatusNotFound, "not found"
+	}
+	if errors.Is(err, store.ErrFull) {
+		return http.StatusInsufficientStorage, store.ErrFull.Error()
+	} else if errors.Is(err, store.ErrUnavailable) {
+		return http.StatusServiceUnavailable, store.ErrUnavailable.Error()
 	}
 	slog.ErrorContext(r.Context(), "a request failed", "method", r.Method, "path", r.URL.Path, "error", err)
 	return http.StatusInternalServerError, "the request failed; the service's log has the cause"
@@ -102,8 +142,12 @@ func Decode(w http.ResponseWriter, r *http.Request, into any) error {
 		return tooLarge
 	}
 	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, MaxBodyBytes))
-	if errors.As(err, new(*http.MaxBytesError)) {
+	if cut := new(http.MaxBytesError); errors.As(err, &cut) && cut.Limit < MaxBodyBytes {
+		return agent.Refuse(http.StatusRequestEntityTooLarge, "the request is larger than %d KiB", cut.Limit>>10)
+	} else if errors.As(err, &cut) {
 		return tooLarge
+	} else if tooDeep(body) {
+		return agent.Refuse(http.StatusBadRequest, "the body nests more than %d levels deep", MaxJSONDepth)
 	} else if err == nil {
 		err = json.Unmarshal(body, into)
 	}

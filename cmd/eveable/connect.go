@@ -47,6 +47,7 @@ func connect(serverURL string, need need, log io.Writer) (*connection, error) {
 	c := &connection{need: need, values: values, logger: slog.New(slog.NewTextHandler(log, &slog.HandlerOptions{Level: slog.LevelError}))}
 	c.Client = &client.Client{Token: values["EVEABLE_API_TOKEN"], Locate: c.locate, Local: true}
 	if serverURL = cmp.Or(serverURL, values["EVEABLE_SERVER"]); serverURL == "" {
+		c.LocalToken = c.localToken
 		return c, nil
 	}
 	if parsed, err := url.Parse(serverURL); err != nil || parsed.Host == "" || (parsed.Scheme != "http" && parsed.Scheme != "https") {
@@ -54,6 +55,12 @@ func connect(serverURL string, need need, log io.Writer) (*connection, error) {
 	}
 	c.Local, c.Locate = false, client.At(serverURL).Locate
 	return c, nil
+}
+
+// localToken admits whoever holds the data folder to a service that has accounts.
+func (c *connection) localToken() string {
+	fixed, _ := config.Parse(c.values) // locate has reported any bad setting
+	return datadir.LocalToken(fixed.DataDir)
 }
 
 // locate tries for the data folder every time, which is how a command takes over from a server that has gone.

@@ -54,6 +54,7 @@ func serveCommand() *cobra.Command {
 			settings := service.Agent.Config()
 			fmt.Fprintf(command.OutOrStdout(), "Eveable is at %s\n  Model:   %s\n  Sandbox: %s\n  Data:    %s\n",
 				service.URL, settings.Model, service.Agent.Provider.Name(), settings.DataDir)
+			printSetupCode(ctx, command.OutOrStdout(), service)
 			service.Agent.PrepareSandbox()
 
 			// Ctrl-C stops at once. Either way, a turn that is cut short goes on at the next start.

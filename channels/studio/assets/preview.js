@@ -12,6 +12,8 @@ const line = (value) => (typeof value === "string" ? value.slice(0, MAX_FIELD).r
 export class Preview {
   #stage = find("#stage");
   #origin = new URL(this.#stage.dataset.origin ?? "").origin;
+  /** With accounts, only the studio can let a frame into the preview. */
+  #entrance = `/studio/projects/${location.pathname.split("/")[2]}/preview`;
   #address = find("#address input", { as: HTMLInputElement });
   #pick = find("#pick");
   /** @type {HTMLIFrameElement | undefined} */
@@ -57,7 +59,7 @@ export class Preview {
   #load() {
     const canvas = find(".canvas", { within: this.#stage });
     const frame = /** @type {HTMLIFrameElement} */ (stamp(canvas));
-    frame.src = this.#origin + this.#path;
+    frame.src = `${this.#entrance}?${new URLSearchParams({ to: this.#path })}`;
     frame.className = "arriving";
     frame.addEventListener("load", () => {
       for (const other of canvas.querySelectorAll("iframe")) if (other !== frame && frame === this.#frame) other.remove();

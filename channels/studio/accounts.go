@@ -1,0 +1,120 @@
+package studio
+
+import (
+	"net/http"
+	"strings"
+	"time"
+
+	"github.com/a-h/templ"
+	"github.com/gorilla/mux"
+
+	"github.com/eveable/eveable/agent"
+	"github.com/eveable/eveable/channels/api"
+	"github.com/eveable/eveable/channels/preview"
+	"github.com/eveable/eveable/channels/studio/view"
+	"github.com/eveable/eveable/channels/web"
+)
+
+// The pages that the service points people to.
+const (
+	SignInPath  = "/sign-in"
+	AccountPath = "/account"
+)
+
+// IsPublic reports whether a path is open to someone who has not signed in.
+func IsPublic(path string) bool {
+	return path == SignInPath || path == api.JoinPath || strings.HasPrefix(path, "/studio/assets/")
+}
+
+var errNoAccounts = agent.Refuse(http.StatusNotFound, "accounts are off; start the service with EVEABLE_ACCOUNTS=true")
+
+type accountPages struct {
+	agent    *agent.Agent
+	door     *web.Door
+	previews *preview.Channel
+}
+
+// RegisterAccounts adds the pages about accounts, and the ways into a preview.
+func RegisterAccounts(router *mux.Router, root *agent.Agent, door *web.Door, previews *preview.Channel) {
+	a := accountPages{root, door, previews}
+	get := func(path string, handler http.Handler) {
+		router.Handle(path, guarded(handler)).Methods(http.MethodGet, http.MethodHead)
+	}
+	get(SignInPath, page(a.signIn))
+	get(api.JoinPath, page(a.join))
+	get(AccountPath, page(a.account))
+	get("/users", page(a.users))
+	get("/studio/projects/{id}/preview", a.toPreview(func(r *http.Request) (string, error) { return mux.Vars(r)["id"], nil }))
+	get(preview.SignInPath+"{previewName}", a.toPreview(func(r *http.Request) (string, error) {
+		found, err := root.Store.SessionByPreview(r.Context(), mux.Vars(r)["previewName"])
+		return found.ID, web.OrNoSession(err)
+	}))
+}
+
+func (a accountPages) signIn(_ http.ResponseWriter, r *http.Request) (templ.Component, error) {
+	if on, err := a.door.Accounts.On(r.Context()); err != nil {
+		return nil, err
+	} else if !on {
+		return nil, errNoAccounts
+	}
+	exist, err := a.door.Accounts.Exist(r.Context())
+	if !exist {
+		return view.SetupPage(), err
+	}
+	return view.SignInPage(), nil
+}
+
+func (a accountPages) join(_ http.ResponseWriter, r *http.Request) (templ.Component, error) {
+	invitation, err := a.door.Accounts.Invitation(r.Context(), r.FormValue("code"))
+	return view.JoinPage(invitation, r.FormValue("code")), err
+}
+
+func (a accountPages) account(_ http.ResponseWriter, r *http.Request) (_ templ.Component, err error) {
+	own := view.Account{User: web.UserOf(r), Current: web.CredentialOf(r).ID, Limits: a.agent.Config().Team.PerUser}
+	if own.User.ID == "" {
+		return nil, errNoAccounts
+	}
+	if own.Today, err = a.agent.Store.DailyUsage(r.Context(), own.User.ID, time.Now()); err != nil {
+		return nil, err
+	}
+	own.Credentials, err = a.door.Accounts.Credentials(r.Context(), own.User.ID)
+	return view.AccountPage(own), err
+}
+
+func (a accountPages) users(_ http.ResponseWriter, r *http.Request) (templ.Component, error) {
+	user := web.UserOf(r)
+	if !user.Admin {
+		return nil, agent.Refuse(http.StatusForbidden, "only an admin may see the users")
+	} else if user.ID == "" {
+		return nil, errNoAccounts
+	}
+	users, err := a.door.Accounts.Users(r.Context())
+	if err != nil {
+		return nil, err
+	}
+	invitations, err := a.door.Accounts.Invitations(r.Context())
+	return view.UsersPage(user, users, invitations), err
+}
+
+// toPreview sends the browser into a session's preview, if the sender may see it.
+func (a accountPages) toPreview(sessionID func(*http.Request) (string, error)) http.HandlerFunc {
+	entrance := func(r *http.Request) (string, error) {
+		id, err := sessionID(r)
+		if err != nil {
+			return "", err
+		}
+		found, err := web.Session(r, a.agent.Store, id)
+		if err != nil {
+			return "", err
+		}
+		return a.previews.Entrance(r, found, r.FormValue("to"))
+	}
+	return func(w http.ResponseWriter, r *http.Request) {
+		address, err := entrance(r)
+		if err != nil {
+			page(func(http.ResponseWriter, *http.Request) (templ.Component, error) { return nil, err }).ServeHTTP(w, r)
+			return
+		}
+		http.Redirect(w, r, address, http.StatusSeeOther)
+	}
+}

@@ -1,0 +1,67 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"log/slog"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/eveable/eveable/channels/api"
+	"github.com/eveable/eveable/channels/client"
+	"github.com/eveable/eveable/channels/server"
+)
+
+func inviteCommand() *cobra.Command {
+	var admin bool
+	var reset string
+	command := onConsole(&cobra.Command{
+		Use:               "invite [NOTE]",
+		Short:             "Print a link that makes an account, or resets a password",
+		Long:              "Print a link that works once. Run on the server, it needs no token, so it also lets a locked-out admin back in.",
+		Args:              cobra.ArbitraryArgs,
+		ValidArgsFunction: cobra.NoFileCompletions,
+	}, toRead, func(ctx context.Context, c *console, note []string) (err error) {
+		var made api.NewInvitation
+		if reset == "" {
+			made, err = c.Client.Invite(ctx, api.InvitationRequest{Note: strings.Join(note, " "), Admin: admin})
+		} else {
+			made, err = offerReset(ctx, c.Client, reset)
+		}
+		if err != nil {
+			return err
+		} else if c.asJSON {
+			return c.result(made)
+		}
+		_, err = fmt.Fprintln(c.command.OutOrStdout(), made.URL)
+		return err
+	})
+	command.Flags().BoolVar(&admin, "admin", false, "make the new user an admin")
+	command.Flags().StringVar(&reset, "reset", "", "let the user with this `name` set a new password")
+	command.MarkFlagsMutuallyExclusive("admin", "reset")
+	return command
+}
+
+// printSetupCode says how to make the first admin, if accounts are on and there is none.
+func printSetupCode(ctx context.Context, out io.Writer, service *server.Server) {
+	if code, err := service.Accounts().SetupCode(ctx); err != nil {
+		slog.Warn("cannot tell whether a set-up code is needed", "error", err)
+	} else if code != "" {
+		fmt.Fprintf(out, "\nThere is no account yet. Open %s to make the first admin.\n  Set-up code: %s\n", service.URL, code)
+	}
+}
+
+func offerReset(ctx context.Context, service *client.Client, name string) (api.NewInvitation, error) {
+	all, err := service.Users(ctx)
+	if err != nil {
+		return api.NewInvitation{}, err
+	}
+	for _, user := range all.Users {
+		if strings.EqualFold(user.Name, name) {
+			return service.OfferReset(ctx, user.ID)
+		}
+	}
+	return api.NewInvitation{}, fmt.Errorf("there is no user named %q", name)
+}
