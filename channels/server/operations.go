@@ -73,6 +73,7 @@ func (s *Server) metrics() web.Handler {
 		own.MustRegister(prometheus.NewGaugeFunc(prometheus.GaugeOpts{Namespace: "eveable", Name: name, Help: help}, func() float64 { return float64(read()) }))
 	}
 	gauge("log_readers", "Open streams, and running turns, which watch their own log.", s.Agent.Store.Followers)
+	gauge("database_waits", "Turns and streams that are waiting out an outage or a full disk.", s.Agent.Store.Waiting)
 	gauge("previews", "Preview sandboxes on this node.", s.Agent.RunningPreviews)
 	gauge("hosted_apps", "Hosted apps' sandboxes on this node.", s.Agent.RunningHosted)
 	own.MustRegister(collectors.NewDBStatsCollector(s.Agent.Store.DB(), "eveable"))

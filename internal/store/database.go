@@ -37,6 +37,8 @@ type database struct {
 	writer chan struct{}
 	// full is set from a write that found no space until one that does.
 	full atomic.Bool
+	// waiting counts the calls that are waiting out a failure.
+	waiting atomic.Int64
 }
 
 type patienceKey struct{}
@@ -54,7 +56,10 @@ func (d *database) try(ctx context.Context, call func() error) error {
 			return err
 		}
 		if pause == firstRetry {
-			slog.DebugContext(ctx, "waiting for the database", "error", err)
+			if d.waiting.Add(1) == 1 {
+				slog.WarnContext(ctx, "waiting for the database", "error", err)
+			}
+			defer d.waiting.Add(-1)
 		}
 		select {
 		case <-time.After(pause):
@@ -65,6 +70,9 @@ func (d *database) try(ctx context.Context, call func() error) error {
 		}
 	}
 }
+
+// Waiting counts the calls that are waiting out an outage or a full disk.
+func (s *Store) Waiting() int { return int(s.db.waiting.Load()) }
 
 func (d *database) name(ctx context.Context, err error) error {
 	if err == nil || ctx.Err() != nil {

@@ -126,7 +126,9 @@ func (p *Provider) start(ctx context.Context, mounts []string, network bool) (sa
 		err := command.Start()
 		if started <- err; err == nil {
 			<-kill
-			_ = command.Process.Kill()
+			// Until bubblewrap's child has set itself to die with its parent, only these two end it.
+			killGroup(command.Process)
+			_ = stdin.Close()
 			_ = command.Wait()
 		}
 	}()

@@ -2,7 +2,10 @@ package docker
 
 import (
 	"context"
+	"log/slog"
 	"time"
+
+	"github.com/docker/docker/client"
 
 	"github.com/eveable/eveable/sandbox"
 )
@@ -21,7 +24,7 @@ type Enduring struct{ *Provider }
 // Prepare implements sandbox.Provider.
 func (e Enduring) Prepare(ctx context.Context, purpose sandbox.Purpose, progress func(string)) error {
 	err := e.Provider.Prepare(ctx, purpose, progress)
-	if err != nil && e.cameBack(ctx, progress) {
+	if err != nil && e.cameBack(ctx, err, progress) {
 		return e.Provider.Prepare(ctx, purpose, progress)
 	}
 	return err
@@ -36,27 +39,37 @@ func (e Enduring) Create(ctx context.Context, purpose sandbox.Purpose) (box sand
 		if box, err = e.Provider.Create(ctx, purpose); err == nil || try == createTries {
 			return box, err
 		}
-		if !e.cameBack(ctx, nil) && !e.answers(ctx) {
+		if !pause(ctx) || !e.cameBack(ctx, err, nil) && !e.answers(ctx) {
 			return nil, err
 		}
 	}
 }
 
-// cameBack reports whether the engine was away, and has returned.
-func (e Enduring) cameBack(ctx context.Context, progress func(string)) bool {
+// cameBack reports whether the engine was away when a call failed, and has returned.
+func (e Enduring) cameBack(ctx context.Context, failure error, progress func(string)) bool {
+	if ctx.Err() != nil || !client.IsErrConnectionFailed(failure) && e.answers(ctx) {
+		return false
+	}
+	slog.WarnContext(ctx, "waiting for the Docker engine")
+	if progress != nil {
+		progress("Waiting for the Docker engine")
+	}
 	ctx, cancel := context.WithTimeout(ctx, restartLimit)
 	defer cancel()
-	for away := false; ; away = true {
-		select {
-		case <-time.After(restartPoll):
-		case <-ctx.Done():
-			return false
-		}
+	for pause(ctx) {
 		if e.answers(ctx) {
-			return away
-		} else if !away && progress != nil {
-			progress("Waiting for the Docker engine")
+			return true
 		}
+	}
+	return false
+}
+
+func pause(ctx context.Context) bool {
+	select {
+	case <-time.After(restartPoll):
+		return true
+	case <-ctx.Done():
+		return false
 	}
 }
 
