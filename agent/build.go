@@ -63,7 +63,7 @@ func (t *turn) restore(ctx context.Context, number int) error {
 	if err != nil {
 		return err
 	}
-	made := change{Source: version.Source, Summary: fmt.Sprintf("Restored version %d.", number)}
+	made := change{Source: version.Source, Summary: fmt.Sprintf("Restored version %d. Later versions and stored data are kept.", number)}
 	if made.Draft, err = t.draftOverData(ctx, old); err != nil {
 		return err
 	}

@@ -10,7 +10,10 @@ import (
 	"github.com/eveable/eveable/subagents/conversation"
 )
 
-const maxListed = 12
+const (
+	maxListed       = 12
+	maxPageFindings = 3
+)
 
 // conclude ends a release with the reply. The outcome is read from the log's verdicts, and no model words it.
 func (r *release) conclude(ctx context.Context, failure *spec.Failure, deployed *spec.DeployResult) error {
@@ -38,7 +41,7 @@ func (r *release) conclude(ctx context.Context, failure *spec.Failure, deployed 
 	}
 	answer := reply{task: conversation.Translate, outcome: outcome, lines: lines}
 	if r.made.Summary != "" {
-		answer.task, answer.subject = conversation.Summarise, r.made.Summary+"\n"+head.Source.Brief.Plan.Objective
+		answer.task, answer.subject = conversation.Summarise, "What was done: "+r.made.Summary+"\nWhat the project is for: "+head.Source.Brief.Plan.Objective
 		if !r.hasModel() {
 			answer.plain = r.made.Summary
 		}
@@ -109,7 +112,11 @@ func (r *release) describeWork(out *lines, head session.Version, passed bool) {
 			out.add("Not seen to work: %s. %s", strings.TrimRight(flow.Name, "."), clip(flow.Problem, 300))
 		}
 	}
-	if count := len(r.State.Preview.Findings); count > 0 {
-		out.add("The browser noted %d accessibility or layout issues, listed in the result of `start_preview`.", count)
+	findings := r.State.Preview.Findings
+	for _, finding := range findings[:min(len(findings), maxPageFindings)] {
+		out.add("Could be better, on `%s`: %s", finding.Route, clip(finding.Detail, 200))
+	}
+	if more := len(findings) - maxPageFindings; more > 0 {
+		out.add("The browser noted %d more such issues.", more)
 	}
 }

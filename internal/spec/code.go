@@ -23,7 +23,7 @@ type Architecture struct {
 type Route struct {
 	Path    string `json:"path" jsonschema:"pattern=^/"`
 	Purpose string `json:"purpose"`
-	Access  string `json:"access" jsonschema:"enum=public,enum=signed_in"`
+	Access  string `json:"access" jsonschema:"enum=public,enum=signed_in,enum=owner"`
 }
 
 // Table is one kind of record that an app stores.
