@@ -14,7 +14,8 @@ const Prefix = "/api/v1"
 
 // Register adds the API's routes, with those of areas that need more than the agent, and the document that describes them all.
 func Register(router *mux.Router, root *agent.Agent, more ...Route) {
-	routes := slices.Concat(infoRoutes, sessionRoutes, messageRoutes, eventRoutes, versionRoutes, imageRoutes, reportRoutes, publishRoutes, more)
+	routes := slices.Concat(infoRoutes, sessionRoutes, messageRoutes, eventRoutes, versionRoutes, imageRoutes, reportRoutes, publishRoutes,
+		workspaceRoutes, repoRoutes, mcpRoutes, more)
 	for _, route := range append(routes, documentRoute(routes)) {
 		router.Handle(Prefix+route.path, route.handler(root)).Methods(route.method)
 	}

@@ -24,6 +24,7 @@ type SessionSummary struct {
 	Title        string          `json:"title"`
 	Busy         bool            `json:"busy"`
 	Outcome      session.Outcome `json:"outcome,omitempty" jsonschema:"enum=deployed,enum=preview_ready,enum=failed" jsonschema_description:"How far the newest version got."`
+	WorkspaceID  string          `json:"workspaceId,omitempty" jsonschema_description:"Set if the session is about a repository."`
 	ThumbnailURL string          `json:"thumbnailUrl,omitempty"`
 	CreatedAt    time.Time       `json:"createdAt"`
 	UpdatedAt    time.Time       `json:"updatedAt"`
@@ -66,7 +67,7 @@ type Input struct {
 // Question waits for the user.
 type Question struct {
 	ID            string           `json:"id"`
-	Kind          string           `json:"kind" jsonschema_description:"design, revision, budget or publish."`
+	Kind          string           `json:"kind" jsonschema_description:"design, revision, budget or publish; in a workspace also plan, diff, tool or clarify."`
 	Text          string           `json:"text,omitempty" jsonschema_description:"What leads to the question, such as the design, in Markdown."`
 	Prompt        string           `json:"prompt"`
 	Options       []session.Option `json:"options"`
@@ -118,6 +119,7 @@ func (s Search) matches(text string) bool {
 
 func summarise(one store.Session) SessionSummary {
 	summary := SessionSummary{ID: one.ID, Title: one.Title, Busy: one.Busy(), Outcome: one.Outcome, CreatedAt: one.CreatedAt, UpdatedAt: one.UpdatedAt}
+	summary.WorkspaceID = one.Workspace
 	if one.Thumbnail != "" {
 		summary.ThumbnailURL = imageURL(one.ID, one.Thumbnail)
 	}
@@ -140,7 +142,7 @@ func getSession(call *Call, _ None) (Session, error) {
 	if view.Version > 0 {
 		view.ExportURL = call.Agent.Links.Export(found)
 	}
-	if view.PreviewVersion > 0 {
+	if view.PreviewVersion > 0 || state.Repo != nil && state.Repo.Change != nil && len(state.Repo.Change.Screenshots) > 0 {
 		view.PreviewURL = call.Agent.Links.Preview(found)
 	}
 	for _, deployment := range state.Deployments {

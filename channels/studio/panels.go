@@ -29,6 +29,9 @@ func (s *studio) panelFragment(w http.ResponseWriter, r *http.Request) error {
 }
 
 func (s *studio) panel(r *http.Request, project *view.Project, tab string) (templ.Component, error) {
+	if project.State.Repo != nil {
+		return s.repoPanel(r, project, tab)
+	}
 	switch tab {
 	case "preview":
 		return templ.NopComponent, nil

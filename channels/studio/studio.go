@@ -37,6 +37,7 @@ func Register(router *mux.Router, root *agent.Agent, saved *settings.Settings) {
 	}
 	get("/", page(s.home))
 	get("/settings", page(s.settingsPage))
+	s.registerWorkspaces(get)
 	get("/projects/{id}", page(s.project))
 	get("/projects/{id}/{tab}", page(s.project))
 	get("/studio/projects/{id}/events", web.Handler(s.events))

@@ -16,7 +16,9 @@ const chatHelp = "Ctrl-C stops a turn. /image PATH attaches an image to the next
 // Chat converses until the user leaves. The images go with the first message.
 func (d *Dialogue) Chat(ctx context.Context, images []api.Upload) error {
 	d.Screen.Note(chatHelp)
-	if d.Session.ID == "" {
+	if d.WorkspaceID != "" {
+		d.Screen.Say("What shall we change?")
+	} else if d.Session.ID == "" {
 		d.Screen.Say("What shall we build?")
 	}
 	d.showWhatIsNext()

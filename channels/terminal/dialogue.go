@@ -28,16 +28,21 @@ type Dialogue struct {
 	Keyboard *Keyboard
 	// Session is how things stood after the last turn. It has no ID until the first message.
 	Session api.Session
+	// WorkspaceID makes the session that the first message starts one about a repository.
+	WorkspaceID string
 
 	shownQuestion string
+	diff          api.RepoDiff
 	// interrupted outlives a turn that ended before it could be stopped, so that nothing more is done unasked.
 	interrupted atomic.Bool
 }
 
 // Open joins a session, and shows its work to the end if it is busy.
 func (d *Dialogue) Open(ctx context.Context, id string) (err error) {
-	if d.Session, err = d.Client.Session(ctx, id); err != nil || d.Session.Status != api.StatusWorking {
+	if d.Session, err = d.Client.Session(ctx, id); err != nil {
 		return err
+	} else if d.Session.Status != api.StatusWorking {
+		return d.fetchDiff(ctx)
 	}
 	if d.Session.Step != "" {
 		d.Screen.Busy(stepLabel(d.Session.Step))
@@ -50,7 +55,7 @@ func (d *Dialogue) Say(ctx context.Context, message api.Message) error {
 	if d.Session.ID != "" {
 		return d.Run(ctx, func() (api.Accepted, error) { return d.Client.Send(ctx, d.Session.ID, message) })
 	}
-	created, err := d.Client.Create(ctx, message)
+	created, err := d.create(ctx, message)
 	if err != nil {
 		return err
 	}
@@ -112,10 +117,11 @@ func (d *Dialogue) watch(ctx context.Context, inputID string) error {
 	})
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
-	} else if err == nil {
-		d.Session = now
+	} else if err != nil {
+		return err
 	}
-	return err
+	d.Session = now
+	return d.fetchDiff(ctx)
 }
 
 func (d *Dialogue) stopTurn(ctx context.Context, id string, leave context.CancelCauseFunc) {
@@ -140,8 +146,11 @@ func (d *Dialogue) Awaiting() *api.Question {
 // ShowLead shows what leads to the open question, such as the design, unless it has been shown.
 func (d *Dialogue) ShowLead() {
 	question := d.Session.Question
-	if question.Text != "" && question.ID != d.shownQuestion {
-		d.Screen.Reply(question.Text)
+	if question.ID != d.shownQuestion {
+		d.Screen.changes(d.diff.Changes)
+		if question.Text != "" {
+			d.Screen.Reply(question.Text)
+		}
 	}
 	d.shownQuestion = question.ID
 }
@@ -182,9 +191,9 @@ func (d *Dialogue) Ask(ctx context.Context) (answered bool, err error) {
 	}
 }
 
-// optionFor also takes yes and no for a design. Spending and publishing need the option itself.
+// optionFor also takes yes and no for a design or a plan. Spending, publishing, applying and outside calls need the option itself.
 func optionFor(question *api.Question, entry string) (string, bool) {
-	if question.Kind == session.QuestionDesign {
+	if question.Kind == session.QuestionDesign || question.Kind == session.QuestionPlan {
 		if word := strings.ToLower(entry); slices.Contains([]string{"y", "yes"}, word) {
 			entry = session.OptionApprove
 		} else if slices.Contains([]string{"n", "no"}, word) {

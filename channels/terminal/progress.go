@@ -36,6 +36,17 @@ var stepLabels = map[string]string{
 	"rollback_deployment":         "Rolling back",
 	"host_app":                    "Hosting the app",
 	"stop_hosting":                "Ending the hosting",
+	"read_repository":             "Reading the repository",
+	"planner":                     "Planning",
+	"engineer":                    "Software Engineer at work",
+	"architect":                   "Architect at work",
+	"product_manager":             "Product Manager at work",
+	"devops":                      "DevOps Engineer at work",
+	"frontend":                    "Frontend at work",
+	"qa":                          "QA at work",
+	"run_checks":                  "Running the checks",
+	"code_review":                 "Reviewing the change",
+	"apply_change":                "Making the branch",
 }
 
 func stepLabel(step string) string { return cmp.Or(stepLabels[step], Line(step)) }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 
 	"github.com/spf13/cobra"
 
@@ -10,6 +11,7 @@ import (
 
 func chatCommand() *cobra.Command {
 	var paths []string
+	var workspace string
 	command := &cobra.Command{
 		Use:               "chat [SESSION]",
 		Short:             "Build and change an app in a conversation",
@@ -18,20 +20,27 @@ func chatCommand() *cobra.Command {
 		ValidArgsFunction: completeSession,
 	}
 	imageFlag(command, &paths)
+	command.Flags().StringVarP(&workspace, "workspace", "w", "", "work on this `REPOSITORY`: a folder, a git URL, a workspace's name, or default")
 	return onConsole(command, toWork, func(ctx context.Context, c *console, args []string) error {
 		images, err := client.ReadImages(paths...)
 		if err != nil {
 			return misuse(err)
+		} else if workspace != "" && len(args) == 1 {
+			return misuse(errors.New("--workspace starts a new session, so name no session with it"))
 		}
 		if err := c.introduce(ctx); err != nil {
 			return err
 		}
-		if len(args) == 1 {
+		if workspace != "" {
+			if err := c.enterWorkspace(ctx, workspace); err != nil {
+				return err
+			}
+		} else if len(args) == 1 {
 			if err := c.Open(ctx, args[0]); err != nil {
 				return err
 			}
 			c.Screen.Say("%s", c.Session.Title)
-			if c.Session.PreviewURL != "" {
+			if c.Session.PreviewVersion > 0 {
 				c.Screen.Say("Version %d is at %s", c.Session.PreviewVersion, c.Session.PreviewURL)
 			}
 		}

@@ -187,3 +187,33 @@ func (c Configurations) change(ctx context.Context, user User, change func([]Con
 		return c.Vault.Seal(settingOf(user.ID), all)
 	})
 }
+
+// Move hands one owner's configurations to another, who keeps their own of the same names.
+func (c Configurations) Move(ctx context.Context, from, to string) error {
+	moved, err := c.read(ctx, User{ID: from})
+	if err != nil || len(moved) == 0 {
+		return err
+	}
+	err = c.change(ctx, User{ID: to}, func(all []Configuration) ([]Configuration, error) {
+		for _, configuration := range moved {
+			if indexOf(all, configuration.Name) < 0 {
+				configuration.Default = configuration.Default && indexOf(all, "") < 0
+				all = append(all, configuration)
+			}
+		}
+		return all, nil
+	})
+	if err != nil {
+		return err
+	}
+	return c.Forget(ctx, from)
+}
+
+// Forget removes all of an owner's configurations, with their values.
+func (c Configurations) Forget(ctx context.Context, owner string) error {
+	sealed, err := c.Vault.Seal(settingOf(owner), []Configuration{})
+	if err != nil {
+		return err
+	}
+	return c.Store.PutSetting(ctx, settingOf(owner), sealed)
+}

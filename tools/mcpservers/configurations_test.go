@@ -71,6 +71,10 @@ func TestImportReplaceAndTheDefault(t *testing.T) {
 	require.NoError(t, c.Delete(ctx, member, "two"))
 	assert.True(t, list(t, c, member)[0].Default)
 	assert.ErrorIs(t, c.Delete(ctx, admin, "one"), store.ErrNotFound)
+
+	require.NoError(t, c.Move(ctx, member.ID, admin.ID))
+	assert.Empty(t, list(t, c, member))
+	assert.Equal(t, []Configuration{{"one", true, map[string]Server{}}}, list(t, c, admin))
 }
 
 func TestBadDocumentsAreRefusedWithTheCause(t *testing.T) {

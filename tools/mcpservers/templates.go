@@ -10,7 +10,7 @@ type Template struct {
 
 // Templates are starting points, written from each server's documentation.
 var Templates = []Template{
-	{"gitmcp", "GitMCP", "Nothing. For one repository only, use https://gitmcp.io/OWNER/REPO.", Server{
+	{"gitmcp", "GitMCP", "It needs no key. For one repository only, use https://gitmcp.io/OWNER/REPO.", Server{
 		URL:          "https://gitmcp.io/docs",
 		Instructions: "Look up a public GitHub project's documentation and code before you rely on its API.",
 	}},
@@ -27,15 +27,15 @@ var Templates = []Template{
 		},
 		Instructions: "Read the Jira issues and Confluence pages that a request names.",
 	}},
-	{"circleci", "CircleCI", "A CircleCI personal API token.", Server{
+	{"circleci", "CircleCI", "It needs a CircleCI personal API token.", Server{
 		Type: HTTP, URL: "https://mcp.circleci.com/v1/mcp", Headers: map[string]string{"Authorization": "Bearer <your token>"},
 		Instructions: "Read the logs and test results of a failed run before you change the pipeline.",
 	}},
-	{"search", "Web search", "A Brave Search API key.", Server{
+	{"search", "Web search", "It needs a Brave Search API key.", Server{
 		Command: "npx", Args: []string{"-y", "@brave/brave-search-mcp-server"}, Env: map[string]string{"BRAVE_API_KEY": "<your key>"},
 		Instructions: "Search for what the repository cannot tell you. Keep its code out of your queries.",
 	}},
-	{"fetch", "Page fetching", "uv on Eveable's machine. It can reach private addresses, so read each call before you allow it.", Server{
+	{"fetch", "Page fetching", "It needs uv on Eveable's machine. It can reach private addresses, so read each call before you allow it.", Server{
 		Command: "uvx", Args: []string{"mcp-server-fetch"},
 		Instructions: "Read a web page whose address you were given.",
 	}},

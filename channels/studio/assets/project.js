@@ -5,8 +5,10 @@ import "./design.js";
 import { find } from "./dom.js";
 import { follow } from "./live.js";
 import { applyFragments } from "./morph.js";
+import "./plan.js";
 import { Preview } from "./preview.js";
 import { Tabs } from "./tabs.js";
+import "./team.js";
 
 const NEAR_END_PX = 48;
 const TICK_MS = 1000;

@@ -17,11 +17,11 @@ export class Tabs {
     });
     addEventListener("popstate", () => this.#open());
     on("click", "#chat-tab", () => this.showChat());
-    this.#setChat(this.#tab === "preview");
+    this.#setChat(this.#tab === this.#project.dataset.firstTab);
   }
 
   get #tab() {
-    return location.pathname.split("/")[3] || "preview";
+    return location.pathname.split("/")[3] || (this.#project.dataset.firstTab ?? "");
   }
 
   showChat() {

@@ -28,7 +28,7 @@ func (p *Project) wordsOf(input session.Input) string {
 }
 
 func commandWords(name string) string {
-	if words, ok := map[string]string{"recheck": "Run the checks again", "rollback": "Roll back", "unhost": "Stop hosting"}[name]; ok {
+	if words, ok := map[string]string{"recheck": "Run the checks again", "rollback": "Roll back", "unhost": "Stop hosting", "edit_plan": "I edited the plan"}[name]; ok {
 		return words
 	}
 	return sentence(name)
@@ -42,6 +42,8 @@ func (p *Project) awaits(item *block) bool {
 func (p *Project) status() status {
 	if p.State.Pending != nil && !p.State.Busy() {
 		return status{"waiting", "Waiting for you"}
+	} else if p.State.Repo != nil && !p.State.Busy() {
+		return p.repoStatus()
 	}
 	return statusOf(p.State.Summary)
 }
@@ -57,6 +59,8 @@ func (p *Project) hint() string {
 		return "This session has ended."
 	case p.State.Busy():
 		return "Add a message to the queue…"
+	case p.State.Repo != nil:
+		return p.repoHint()
 	case pending != nil && pending.AllowFreeform:
 		return "Say what to change in the design…"
 	}

@@ -100,6 +100,8 @@ func statusOf(summary session.Summary) status {
 		return status{"good", "Preview ready"}
 	case summary.Outcome == session.OutcomeFailed:
 		return status{"bad", "Checks failed"}
+	case summary.Workspace != "":
+		return status{"plain", "Repository"}
 	}
 	return status{"plain", "Draft"}
 }

@@ -46,6 +46,8 @@ type block struct {
 
 	question *session.Question
 	brief    *spec.Brief
+	plan     *spec.WorkPlan
+	change   *session.ChangeProposed
 
 	problem *session.Problem
 }
@@ -161,12 +163,17 @@ func (p *Project) say(text string) {
 
 func (p *Project) ask(event session.Asked) {
 	// The card says all that a proposal's text does.
+	plan, change := p.workAsked(event.Question)
+	if plan != nil || change != nil {
+		event.Text = beforeHeading(event.Text)
+	}
 	if event.Text != "" && p.proposed == nil {
 		p.say(event.Text)
 	}
 	p.touch(p.asked)
 	p.asked = p.add()
 	p.asked.question, p.asked.brief, p.proposed = &event.Question, p.proposed, nil
+	p.asked.plan, p.asked.change = plan, change
 }
 
 func (p *Project) endTurn(at time.Time, problem *session.Problem) {
@@ -203,5 +210,5 @@ func (p *Project) Changes(from int) templ.Component {
 func (p *Project) api(rest ...any) string { return sessionAPI(p.ID, rest...) }
 
 func (p *Project) page(tab string) string {
-	return "/projects/" + p.ID + when(tab != "preview", "/"+tab)
+	return "/projects/" + p.ID + when(tab != p.FirstTab(), "/"+tab)
 }

@@ -23,6 +23,8 @@ var stepTitles = map[string]string{
 	"write_generated_files": "Save a version", "run_quality_commands": "Typecheck and build", "start_preview": "Check in a browser",
 	"read_generated_files": "Verify the files", "run_security_review": "Security review", "security_review": "Deeper security review",
 	"run_user_flows": "Try the main flows", "autofix": "Autofix", "deploy_to_vercel": "Deploy to Vercel",
+	"read_repository": "Read the repository", "planner": "Plan", "run_checks": "Run the checks", "code_review": "Review the change", "apply_change": "Make the branch",
+	"engineer": "Software Engineer", "product_manager": "Product Manager", "devops": "DevOps Engineer", "qa": "QA",
 	"promote_deployment": "Promote to production", "rollback_deployment": "Roll back", "host_app": "Host the app",
 }
 

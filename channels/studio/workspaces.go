@@ -1,0 +1,95 @@
+package studio
+
+import (
+	"errors"
+	"net/http"
+	"slices"
+
+	"github.com/a-h/templ"
+	"github.com/gorilla/mux"
+
+	"github.com/eveable/eveable/agent"
+	"github.com/eveable/eveable/channels/studio/view"
+	"github.com/eveable/eveable/channels/web"
+	"github.com/eveable/eveable/internal/epics"
+	"github.com/eveable/eveable/internal/store"
+	"github.com/eveable/eveable/internal/workspace"
+	"github.com/eveable/eveable/tools/graph"
+	"github.com/eveable/eveable/tools/mcpservers"
+)
+
+func (s *studio) registerWorkspaces(get func(string, http.Handler)) {
+	get("/workspaces", page(s.workspaces))
+	get("/workspaces/{workspaceId}", page(s.workspace))
+	get("/mcp-servers", page(s.mcpServers))
+}
+
+func (s *studio) workspaces(_ http.ResponseWriter, r *http.Request) (templ.Component, error) {
+	all, err := s.agent.Workspaces(r.Context(), web.UserOf(r).ID)
+	return view.WorkspacesPage(web.UserOf(r), all), err
+}
+
+func (s *studio) workspace(_ http.ResponseWriter, r *http.Request) (templ.Component, error) {
+	found, err := web.Workspace(r, s.agent, mux.Vars(r)["workspaceId"])
+	if err != nil {
+		return nil, err
+	}
+	shown := view.Workspace{User: web.UserOf(r), Workspace: found.Workspace, HasModel: s.agent.Config().Model.Configured()}
+	// A repository that has moved or gone still has a page, from which it can be removed.
+	if files, err := s.agent.WorkspaceFiles(r.Context(), found.Owner, found.ID); err != nil {
+		_, shown.Problem = web.Explain(r, err)
+	} else {
+		shown.Graph, shown.Epics = graph.Of(files), epics.Read(files)
+	}
+	sessions, sessionsErr := web.Sessions(r, s.agent.Store)
+	shown.Sessions = slices.DeleteFunc(sessions, func(one store.Session) bool { return one.Workspace != found.ID })
+	var notesErr error
+	shown.Notes, notesErr = s.agent.WorkspaceNotes(r.Context(), found.Owner, found.ID)
+	shown.MCP, err = s.mcpConfigurations(r, found.Owner)
+	return view.WorkspacePage(shown), errors.Join(sessionsErr, notesErr, err)
+}
+
+func (s *studio) mcpServers(_ http.ResponseWriter, r *http.Request) (templ.Component, error) {
+	all, err := s.mcpConfigurations(r, web.UserOf(r).ID)
+	return view.MCPPage(web.UserOf(r), all), err
+}
+
+func (s *studio) mcpConfigurations(r *http.Request, owner string) ([]mcpservers.Configuration, error) {
+	all, err := s.agent.MCP().List(r.Context(), mcpservers.User{ID: owner})
+	if refusal, is := errors.AsType[*mcpservers.Refusal](err); is {
+		return nil, agent.Refuse(http.StatusConflict, "%s", refusal.Reason)
+	}
+	return all, err
+}
+
+// repoPanel is panel for a session in a workspace.
+func (s *studio) repoPanel(r *http.Request, project *view.Project, tab string) (templ.Component, error) {
+	repo := project.State.Repo
+	switch tab {
+	case "review":
+		var changes []workspace.Change
+		var err error
+		if repo.Change != nil || repo.Plan == nil && len(repo.Applied) > 0 {
+			changes, err = s.agent.RepoDiff(r.Context(), project.ID)
+		}
+		return view.Review(project, changes), err
+	case "preview":
+		return templ.NopComponent, nil
+	case "files":
+		files, err := s.agent.RepoFiles(r.Context(), project.ID)
+		return view.RepoFiles(project, files, r.FormValue("file")), err
+	case "epics":
+		found, err := s.agent.RepoEpics(r.Context(), project.ID)
+		return view.Epics(project, found), err
+	case "team":
+		found, err := s.agent.Store.Session(r.Context(), project.ID)
+		if err != nil {
+			return nil, err
+		}
+		configurations, err := s.mcpConfigurations(r, found.Owner)
+		return view.Team(project, configurations), err
+	case "cost":
+		return view.Cost(project), nil
+	}
+	return nil, agent.Refuse(http.StatusNotFound, "a session in a workspace has no such tab")
+}

@@ -1,0 +1,44 @@
+package terminal
+
+import (
+	"context"
+	"strings"
+
+	"github.com/eveable/eveable/channels/api"
+	"github.com/eveable/eveable/internal/session"
+	"github.com/eveable/eveable/internal/workspace"
+)
+
+// create starts the session, in the workspace if there is one.
+func (d *Dialogue) create(ctx context.Context, message api.Message) (api.Accepted, error) {
+	if d.WorkspaceID != "" {
+		return d.Client.CreateInWorkspace(ctx, d.WorkspaceID, message)
+	}
+	return d.Client.Create(ctx, message)
+}
+
+// fetchDiff gets what the open question would apply, so that nobody approves it unseen.
+func (d *Dialogue) fetchDiff(ctx context.Context) (err error) {
+	d.diff = api.RepoDiff{}
+	if question := d.Session.Question; question != nil && question.Kind == session.QuestionDiff && len(question.Options) > 0 {
+		d.diff, err = d.Client.RepoDiff(ctx, d.Session.ID)
+	}
+	return err
+}
+
+func (s *Screen) changes(changes []workspace.Change) {
+	for _, change := range changes {
+		s.print(s.paint(bold, Line(change.Path)+" ("+Line(change.Status)+")"))
+		inHunk := false
+		for line := range strings.Lines(Clean(change.Patch)) {
+			colour, marked := map[byte]string{'@': cyan, '+': green, '-': red}[line[0]]
+			inHunk = inHunk || line[0] == '@'
+			if line = strings.TrimSuffix(line, "\n"); marked {
+				line = s.paint(colour, line)
+			}
+			if inHunk {
+				s.print(line)
+			}
+		}
+	}
+}
