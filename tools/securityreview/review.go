@@ -114,6 +114,12 @@ func (d *document) check(ctx context.Context) {
 	switch base := strings.ToLower(path.Base(name)); {
 	case syntax.IsCode(name):
 		d.parse(d.text)
+	case syntax.IsDeclaration(name):
+		// A bundler runs any code in one that is imported. Plain declarations need not parse as code.
+		found := len(d.hits)
+		if d.parse(d.text); d.code == nil {
+			d.hits = d.hits[:found]
+		}
 	case strings.HasSuffix(base, ".html") || strings.HasSuffix(base, ".htm"):
 		d.checkHTML()
 	case isEnvFile(base):

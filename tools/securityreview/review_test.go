@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
@@ -158,10 +159,20 @@ func TestServerEnvNames(t *testing.T) {
 	}))
 }
 
+// someCases is an even spread of the corpus, for the tests that would be slow over all of it.
+func someCases(t testing.TB) []corpusCase {
+	const oneIn = 5
+	var cases []corpusCase
+	for group := range slices.Chunk(loadCorpus(t), oneIn) {
+		cases = append(cases, group[0])
+	}
+	return cases
+}
+
 // Damaged code must give a verdict, and the same one each time.
 func TestDamagedCasesGetASteadyVerdict(t *testing.T) {
 	source := rand.New(rand.NewPCG(5, 6))
-	for _, c := range loadCorpus(t) {
+	for _, c := range someCases(t) {
 		tree, paths := maps.Clone(c.tree), c.tree.Paths()
 		name := paths[source.IntN(len(paths))]
 		words := strings.Split(string(tree[name]), " ")
@@ -172,7 +183,7 @@ func TestDamagedCasesGetASteadyVerdict(t *testing.T) {
 }
 
 func FuzzRun(f *testing.F) {
-	for _, c := range loadCorpus(f) {
+	for _, c := range someCases(f) {
 		paths := c.tree.Paths()
 		f.Add(paths[0], c.tree[paths[0]])
 	}

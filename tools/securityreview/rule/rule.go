@@ -45,7 +45,7 @@ var (
 	PathTraversal = &Rule{"path-traversal", spec.SeverityHigh, "input-handling", "The user chooses a file's path",
 		"Use path.basename or a generated name, or resolve the path and check that it starts with the folder plus path.sep."}
 	OpenRedirect = &Rule{"open-redirect", spec.SeverityMedium, "input-handling", "The user chooses where a redirect goes",
-		`Pick the target from a fixed list, or accept it only if it matches /^\/(?![/\\])/.`}
+		"Pick the target from a fixed list, or parse it with new URL(target, origin) and go to that URL only if its origin is the site's own."}
 	CORS = &Rule{"cors-credentials", spec.SeverityHigh, "input-handling", "Any site may make requests with credentials",
 		"Check the origin against a fixed list before sending it back, or drop Access-Control-Allow-Credentials."}
 	FormInURL = &Rule{"form-in-url", spec.SeverityMedium, "input-handling", "A password or personal data goes in the URL",

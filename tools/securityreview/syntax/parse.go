@@ -52,12 +52,17 @@ type Error struct {
 
 func (e *Error) Error() string { return fmt.Sprintf("line %d: %s", e.Line, e.Reason) }
 
-// IsCode reports whether name is a script that can run. Type declarations cannot.
+// IsCode reports whether name is a script that can run. Type declarations are not meant to.
 func IsCode(name string) bool {
+	_, known := loaders[strings.ToLower(path.Ext(name))]
+	return known && !IsDeclaration(name)
+}
+
+// IsDeclaration reports whether name is that of type declarations, such as env.d.ts.
+func IsDeclaration(name string) bool {
 	name = strings.ToLower(name)
 	extension := path.Ext(name)
-	_, known := loaders[extension]
-	return known && (loaders[extension] != api.LoaderTS || !strings.HasSuffix(name, ".d"+extension))
+	return loaders[extension] == api.LoaderTS && strings.HasSuffix(name, ".d"+extension)
 }
 
 // Parse reads source as the language that name's extension says, and as JavaScript if it says none.

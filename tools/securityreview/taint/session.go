@@ -97,7 +97,8 @@ func (a *analysis) noteComparison(left, right *value) {
 	if a.entry.compared != nil {
 		a.entry.compared = mix(a.entry.compared, left.data(), right.data())
 	}
-	withOwner := (left.user || right.user) && !left.exact && !right.exact && a.entry.inSession == 0
+	// A constant names no one, unless it is an address.
+	withOwner := (left.user || right.user) && !left.exact && (!right.exact || strings.Contains(right.text, "@")) && a.entry.inSession == 0
 	withSecret := left.secret != "" && right.hasInput() || right.secret != "" && left.hasInput()
 	if withOwner || withSecret {
 		a.entry.checked = true
@@ -112,7 +113,8 @@ func (a *analysis) noteVerification(c *call) {
 	if c.name == "equals" && c.receiver != nil {
 		a.noteComparison(c.receiver, c.arg(0)) // MongoDB's ids
 	}
-	if verifications[c.name] || c.name == "verify" && len(c.args) > 1 || a.named(checkNames, c.name) {
+	asksRight := c.callee.user && a.named(privilegeWords, mix(c.args...).text) // session.has({ role })
+	if asksRight || verifications[c.name] || c.name == "verify" && len(c.args) > 1 || a.named(checkNames, c.name) {
 		a.entry.checked = true
 	}
 	if slices.ContainsFunc(c.args, func(arg *value) bool { return arg.api == submitEvent }) && c.callee.api != "FormData" {

@@ -162,55 +162,6 @@ func (a *analysis) checkCommand(c *call, api string) {
 	}
 }
 
-var (
-	rawSQL = setOf(`$queryRawUnsafe $executeRawUnsafe raw unsafe whereRaw orWhereRaw orderByRaw havingRaw joinRaw groupByRaw literal`)
-	// Other things have methods of these names too, so the text or the receiver must look like SQL's.
-	maybeSQL = setOf(`query execute exec prepare run all get each sql one many any none oneOrNone manyOrNone executeMultiple batch
-		$queryRaw $executeRaw queryRaw`)
-	sqlText = regexp.MustCompile(`(?is)\bselect\b.*\bfrom\b|\binsert\s+(or\s+\w+\s+)?into\b|\bupdate\b.+\bset\b|\bdelete\s+from\b|` +
-		`\b(drop|alter|create|truncate)\s+table\b|^\s*(call|pragma|select)\s|\bwhere\b.*(=|\blike\b)`)
-	databaseName = regexp.MustCompile(`(?i)^(db|database|pool|pg|sql|sqlite|conn|connection|tx|trx|knex|sequelize|prisma|turso|get(Db|Pool|Database))$`)
-	driver       = regexp.MustCompile(`^(pg|postgres|mysql2?|better-sqlite3|sqlite3?|@libsql/client|@neondatabase/serverless|@vercel/postgres|@planetscale/database|@electric-sql/pglite)\b`)
-	sqlHelper    = regexp.MustCompile(`(?i)query|sql|^exec`)
-	queryBuilder = setOf("where andWhere orWhere having")
-)
-
-// statement is the SQL in a call's first argument, which is text or { sql } or { text }.
-func statement(c *call) *value {
-	first := c.arg(0)
-	if first.object != nil {
-		return either(first.get("sql"), either(first.get("text"), undefined))
-	}
-	return first
-}
-
-// mayRunSQL goes by a method's name, or by that of a helper which is the app's own but is not in the tree.
-func (c *call) mayRunSQL() bool {
-	return maybeSQL[c.name] || syntax.IsLocal(c.callee.api) && sqlHelper.MatchString(c.name)
-}
-
-func (c *call) onDatabase() bool {
-	return databaseName.MatchString(c.holder()) || driver.MatchString(strings.TrimPrefix(c.callee.api, adminClient))
-}
-
-func (a *analysis) checkSQL(c *call) {
-	text := statement(c)
-	if len(text.marks) == 0 || text.query != nil {
-		return
-	}
-	switch built := text.shape == shapeText; {
-	case rawSQL[c.name] && c.holder() != "String" && c.holder() != "z" && (c.name != "literal" || built):
-	case c.mayRunSQL() && built && sqlText.MatchString(text.text):
-	case (c.name == "query" || c.name == "execute" || c.name == "exec" || c.name == "prepare") && (c.onDatabase() || c.holder() == "client" && !built):
-	case queryBuilder[c.name] && built && strings.ContainsAny(text.text, "='"):
-	default:
-		return
-	}
-	const issue = "%s is joined into an SQL statement."
-	a.refuseInput(rule.SQLInjection, c.node, text, riskSQL, issue)
-	a.refuse(rule.SQLInjection, c.node, text, issue, func(m mark) bool { return m.risks&riskSpliced != 0 && m.risks&riskSQL != 0 })
-}
-
 var responders = setOf("Response next/server.NextResponse Response.json next/server.NextResponse.json")
 
 func (a *analysis) checkResponse(c *call, api string) {
