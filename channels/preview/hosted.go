@@ -6,7 +6,6 @@ import (
 	"net"
 	"net/http"
 	"net/http/httputil"
-	"net/netip"
 	"net/url"
 	"strings"
 
@@ -50,9 +49,8 @@ func (c *Channel) serveHosted(w http.ResponseWriter, r *http.Request, name strin
 			r.Out.URL.Scheme, r.Out.URL.Host = "http", r.In.Host
 			r.SetXForwarded()
 			r.Out.Header.Set("X-Forwarded-Proto", c.hostingOrigin().Scheme)
-			if visitor, ok := forwardedVisitor(r.In); ok {
-				r.Out.Header.Set("X-Forwarded-For", visitor.String())
-			}
+			// Otherwise all who come through a reverse proxy would share one rate limit.
+			r.Out.Header.Set("X-Forwarded-For", c.Door.Visitor(r.In).String())
 		},
 		ModifyResponse: func(response *http.Response) error {
 			confine(response.Header)
@@ -60,14 +58,6 @@ func (c *Channel) serveHosted(w http.ResponseWriter, r *http.Request, name strin
 		},
 	}
 	proxy.ServeHTTP(w, r)
-}
-
-// forwardedVisitor believes a reverse proxy on this machine. Otherwise all its visitors would share one rate limit.
-func forwardedVisitor(r *http.Request) (netip.Addr, bool) {
-	peer, _ := netip.ParseAddrPort(r.RemoteAddr) // the zero address is not loopback
-	hops := strings.Join(r.Header.Values("X-Forwarded-For"), ",")
-	visitor, err := netip.ParseAddr(strings.TrimSpace(hops[strings.LastIndex(hops, ",")+1:]))
-	return visitor, err == nil && peer.Addr().IsLoopback()
 }
 
 func hostedUnavailable(w http.ResponseWriter, r *http.Request, err error) {

@@ -45,7 +45,7 @@ func hostingUnder(t *testing.T, previewDomain, hostingDomain string) (*Channel, 
 	}
 	accounts, err := account.Open(t.Context(), channel.Store, nil, false)
 	require.NoError(t, err)
-	channel.Door = &web.Door{Accounts: accounts}
+	channel.Door = &web.Door{Accounts: accounts, Proxies: settings.Team.TrustedProxies}
 	handler := channel.Intercept(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, "service") }))
 	return channel, func(r *http.Request) *httptest.ResponseRecorder {
 		response := httptest.NewRecorder()

@@ -100,8 +100,8 @@ func browserOf(userAgent string) string {
 		first("", "iPhone", " on iPhone", "Android", " on Android", "Windows", " on Windows", "Mac OS", " on macOS", "Linux", " on Linux")
 }
 
-// Peer is the caller's address: the last hop that is no trusted proxy, since anything before it is the caller's own claim.
-func (d *Door) Peer(r *http.Request) string {
+// Visitor is the caller's address: the last hop that is no trusted proxy, since anything before it is the caller's own claim.
+func (d *Door) Visitor(r *http.Request) netip.Addr {
 	direct, _ := netip.ParseAddrPort(r.RemoteAddr) // the server wrote it
 	peer := direct.Addr().Unmap()
 	for _, hop := range slices.Backward(strings.Split(strings.Join(r.Header.Values("X-Forwarded-For"), ","), ",")) {
@@ -111,6 +111,12 @@ func (d *Door) Peer(r *http.Request) string {
 		}
 		peer = earlier.Unmap()
 	}
+	return peer
+}
+
+// Peer is what a caller's wrong guesses are counted against.
+func (d *Door) Peer(r *http.Request) string {
+	peer := d.Visitor(r)
 	if peer.Is6() {
 		return netip.PrefixFrom(peer, ipv6PeerBits).Masked().String()
 	}
