@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"path"
+	"regexp"
 	"strings"
 
 	"github.com/tidwall/pretty"
@@ -11,12 +12,14 @@ import (
 
 const configDir = "${configDir}"
 
-var byteOrderMark = []byte("\xef\xbb\xbf")
+var (
+	byteOrderMark = []byte("\xef\xbb\xbf")
+	settingsName  = regexp.MustCompile(`(?i)config|typescript|(^|/)(package|base)\.json$`)
+)
 
-// isSettings reports whether a file can bear on what an import names. A shared tsconfig may have any name.
+// isSettings reports whether a file can bear on what an import names. Other JSON can be large, and is not read.
 func isSettings(name string) bool {
-	base := strings.ToLower(path.Base(name))
-	return extension(base) == ".json" && (base == "package.json" || base == "base.json" || strings.Contains(strings.ToLower(name), "config"))
+	return extension(name) == ".json" && settingsName.MatchString(name)
 }
 
 // decode reads JSON with comments and trailing commas. What cannot be read sets nothing, as if it were left out.
