@@ -148,7 +148,10 @@ func askToCall(id string, call toolloop.OutsideCall) session.Asked {
 		Text: "The call's arguments:\n\n" + verbatim(call.Arguments),
 		Question: session.Question{
 			ID: id, Kind: session.QuestionTool, Prompt: fmt.Sprintf("Call %q on the MCP server %q?", call.Tool, call.Server),
-			Options: []session.Option{{ID: session.OptionAllow, Label: "Allow", Style: "primary"}, {ID: session.OptionDeny, Label: "Deny", Style: "danger"}},
+			Options: []session.Option{
+				{ID: session.OptionAllow, Label: "Allow", Style: "primary"}, {ID: session.OptionDeny, Label: "Deny"},
+				{ID: session.OptionStop, Label: "Stop", Style: "danger"},
+			},
 		},
 	}
 }

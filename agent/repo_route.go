@@ -41,19 +41,20 @@ func (t *turn) routeInRepo(ctx context.Context) error {
 
 func (t *turn) actInRepo(ctx context.Context) error {
 	choice, question := choose(t.State, t.Input), t.State.Pending
-	if choice.stale && (question == nil || !question.Pauses()) {
+	if choice.stale {
 		t.askAgain()
 		return t.tell(ctx, "That does not answer an open question, so nothing was done.")
+	} else if question != nil && question.Pauses() && choice.option == "" && t.Input.Command == nil {
+		t.askAgain()
+		return t.tell(ctx, "The work is waiting for an answer to this question, so nothing else was done.")
 	}
-	// Only the very next turn can carry on paused work, so its question lapses. An approval waits through other talk.
+	// An approval waits through other talk.
 	if question != nil && (choice.option != "" || question.Pauses()) {
 		if err := t.Note(ctx, session.Answered{OptionID: choice.option}); err != nil {
 			return err
 		}
 	}
 	switch {
-	case choice.stale:
-		return t.tell(ctx, "That does not answer the question, so the work that waited for it has stopped.")
 	case choice.option != "":
 		return t.answerInRepo(ctx, *question, choice.option)
 	case !t.hasModel():

@@ -10,7 +10,7 @@ import (
 const (
 	QuestionPlan    = "plan"    // the first approval: approve, revise or stop
 	QuestionDiff    = "diff"    // the second approval: apply, revise or discard
-	QuestionTool    = "tool"    // a call of an MCP server: allow or deny
+	QuestionTool    = "tool"    // a call of an MCP server: allow, deny or stop
 	QuestionClarify = "clarify" // a specialist's question, answered in free text
 )
 
