@@ -49,7 +49,7 @@ func (a *Agent) checkBuilds(ctx context.Context, owner string) error {
 // checkAllowance refuses a message at once, where its turn could only fail. With no session yet, state is nil.
 // A confirmation passes, as commands do, so that a site can always be rolled back or taken down.
 func (a *Agent) checkAllowance(ctx context.Context, owner string, state *session.State, message Message) error {
-	hasWords := strings.TrimSpace(message.Text) != "" || len(message.Uploads) > 0 ||
+	hasWords := strings.TrimSpace(message.Text) != "" || len(message.Uploads) > 0 || message.OutputSchema != nil ||
 		slices.ContainsFunc(message.Responses, func(response session.Response) bool { return response.Text != "" })
 	startsWork := state != nil && state.Pending != nil && slices.Contains([]string{session.QuestionDesign, session.QuestionPlan, session.QuestionBudget}, state.Pending.Kind)
 	if !hasWords && !startsWork {
