@@ -104,7 +104,7 @@ func (t *turn) editCode(ctx context.Context, brief spec.Brief, redesign bool) (c
 func (t *turn) code(ctx context.Context, message string, source session.Source, write func(codewriter.Writer) (spec.Tree, spec.CodeResult, error)) (change, error) {
 	return journal.Run(ctx, t.Journal, subagent("code_writer", message), func(step *journal.Step) (result journal.Result[change], err error) {
 		files, written, err := write(t.writer(ctx, step))
-		if codewriter.NoSuccess(err) {
+		if code.NoSuccess(err) {
 			result.Problem = "code_writer did not finish: " + err.Error() + "."
 			result.Value.Declined, result.Output = result.Problem, spec.CodeResult{Agent: "code_writer", Status: "blocked", Message: result.Problem}
 			return result, nil

@@ -14,6 +14,7 @@ import (
 	"github.com/eveable/eveable/internal/config"
 	"github.com/eveable/eveable/internal/model"
 	"github.com/eveable/eveable/internal/model/endpoint"
+	"github.com/eveable/eveable/internal/photo"
 	"github.com/eveable/eveable/internal/session"
 	"github.com/eveable/eveable/internal/spec"
 	"github.com/eveable/eveable/internal/store"
@@ -23,8 +24,6 @@ import (
 const (
 	recentExchanges  = 12
 	maxExchangeBytes = 3000
-	// Providers refuse larger pictures. The app can still use one that the model has not seen.
-	maxSeenImageBytes = 5 << 20
 )
 
 // turn is one attempt at one input.
@@ -37,7 +36,6 @@ type turn struct {
 	// inputID differs from Input.ID when the turn continues paused work.
 	inputID   string
 	cancelled bool
-	hasQueue  bool
 	// The question is recorded with the turn's end, and the proposal with it, so that no answer meets an unseen design.
 	question  *session.Asked
 	proposal  *session.DesignProposed
@@ -156,7 +154,7 @@ func (t *turn) images(ctx context.Context) ([]model.Image, error) {
 	uploads, err := t.uploads(ctx)
 	var images []model.Image
 	for _, upload := range uploads {
-		if len(upload.Data) <= maxSeenImageBytes {
+		if len(upload.Data) <= photo.MaxSeenBytes {
 			images = append(images, model.Image{MediaType: upload.MediaType, Data: upload.Data})
 		}
 	}

@@ -11,30 +11,22 @@ import (
 	"strings"
 
 	"github.com/eveable/eveable/internal/model"
+	"github.com/eveable/eveable/internal/photo"
 	"github.com/eveable/eveable/internal/spec"
-	"github.com/eveable/eveable/tools/code"
 )
 
 const (
-	maxAttachedTextBytes = 30_000
-	maxUploadNameBytes   = 40
+	maxUploadNameBytes = 40
+	maxPictures        = 8
 )
 
-var (
-	imageExtensions = map[string]string{
-		"image/png": ".png", "image/jpeg": ".jpg", "image/webp": ".webp", "image/gif": ".gif", "image/avif": ".avif", "image/svg+xml": ".svg",
-	}
-	// Providers take only these as pictures.
-	visibleTypes = []string{"image/png", "image/jpeg", "image/webp", "image/gif"}
-	unsafeInName = regexp.MustCompile(`[^a-z0-9]+`)
-)
+var unsafeInName = regexp.MustCompile(`[^a-z0-9]+`)
 
 // attachment is an upload as the model is told of it.
 type attachment struct {
 	Name    string `json:"name"`
 	URL     string `json:"url,omitempty"`
 	Picture int    `json:"picture,omitempty"` // which of the message's pictures it is, from 1
-	Text    string `json:"text,omitempty"`
 	Note    string `json:"note,omitempty"`
 }
 
@@ -50,20 +42,19 @@ func attach(tree spec.Tree, uploads []spec.Upload) attachments {
 	maps.Copy(attached.tree, tree)
 	for _, upload := range uploads {
 		entry := attachment{Name: upload.Name}
-		switch extension, isImage := imageExtensions[upload.MediaType]; {
-		case isImage:
-			entry.URL = "/uploads/" + fileName(upload) + extension
-			if _, has := tree["public"+entry.URL]; !has {
-				attached.tree["public"+entry.URL] = upload.Data
-				attached.added = append(attached.added, entry.URL)
-			}
-		case code.IsText(upload.Data):
-			entry.Text = shorten(code.Plain(upload.Data), maxAttachedTextBytes)
-		default:
-			entry.Note = "This kind of file cannot be read. Tell the user so."
+		ready, err := photo.ForTheWeb(upload)
+		if err != nil {
+			entry.Note = "It cannot be used: " + err.Error() + ". Tell the user so."
+			attached.list = append(attached.list, entry)
+			continue
 		}
-		if slices.Contains(visibleTypes, upload.MediaType) {
-			attached.images = append(attached.images, model.Image{MediaType: upload.MediaType, Data: upload.Data})
+		entry.URL = "/uploads/" + fileName(upload) + photo.Extensions[ready.MediaType]
+		if _, has := tree["public"+entry.URL]; !has {
+			attached.tree["public"+entry.URL] = ready.Data
+			attached.added = append(attached.added, entry.URL)
+		}
+		if len(ready.Data) <= photo.MaxSeenBytes && len(attached.images) < maxPictures {
+			attached.images = append(attached.images, model.Image{MediaType: ready.MediaType, Data: ready.Data})
 			entry.Picture = len(attached.images)
 		}
 		attached.list = append(attached.list, entry)

@@ -46,9 +46,6 @@ type Edit struct {
 	Redesign bool
 }
 
-// NoSuccess reports whether err is the model's failure to do the job, as opposed to a provider's or a sandbox's.
-func NoSuccess(err error) bool { return code.NoSuccess(err) }
-
 // Build writes an app from the starter.
 func (w Writer) Build(ctx context.Context, brief spec.Brief, architecture spec.Architecture, uploads []spec.Upload) (spec.Tree, spec.CodeResult, error) {
 	tree, err := starter.NewApp(brief, architecture.Features...)

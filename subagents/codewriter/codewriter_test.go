@@ -1,8 +1,13 @@
 package codewriter_test
 
 import (
+	"bytes"
 	"context"
+	"crypto/sha256"
 	"errors"
+	"fmt"
+	"image"
+	"image/png"
 	"regexp"
 	"slices"
 	"strings"
@@ -90,7 +95,7 @@ func TestAnEditThatIsNoSuccess(t *testing.T) {
 			writer, script := scripted(slices.Repeat([]model.Reply{test.reply}, codewriter.MaxSteps)...)
 			tree, _, err := writer.Edit(t.Context(), existingApp(t), codewriter.Edit{Request: "add due dates"})
 			require.ErrorIs(t, err, test.want)
-			assert.True(t, codewriter.NoSuccess(err))
+			assert.True(t, code.NoSuccess(err))
 			assert.Nil(t, tree)
 			assert.LessOrEqual(t, len(script.Requests), 3)
 		})
@@ -137,7 +142,7 @@ func TestAProvidersErrorIsPassedOn(t *testing.T) {
 	overloaded := errors.New("overloaded")
 	_, _, err := codewriter.Writer{Caller: failing{overloaded}}.Build(t.Context(), brief, architecture, nil)
 	require.ErrorIs(t, err, overloaded)
-	assert.False(t, codewriter.NoSuccess(err))
+	assert.False(t, code.NoSuccess(err))
 }
 
 func TestTheSameRepliesMakeTheSameRequestsAndTree(t *testing.T) {
@@ -154,12 +159,15 @@ func TestTheSameRepliesMakeTheSameRequestsAndTree(t *testing.T) {
 }
 
 func TestAttachmentsAreSeenAndOnlyUsedOnesPublished(t *testing.T) {
+	var picture bytes.Buffer
+	require.NoError(t, png.Encode(&picture, image.NewGray(image.Rect(0, 0, 2, 2))))
+	located := append(bytes.Clone(picture.Bytes()), "GPS 51.5N"...)
 	uploads := []spec.Upload{
-		{Name: "../My Logo.PNG", MediaType: "image/png", Data: []byte("logo")},
-		{Name: "sketch.jpg", MediaType: "image/jpeg", Data: []byte("sketch")},
-		{Name: "prices.csv", MediaType: "text/csv", Data: []byte("tea,3")},
+		{Name: "../My Logo.PNG", MediaType: "image/png", Data: located},
+		{Name: "sketch.png", MediaType: "image/png", Data: picture.Bytes()},
+		{Name: "half.png", MediaType: "image/png", Data: picture.Bytes()[:12]},
 	}
-	const logo = "/uploads/my-logo-3598ce6f.png"
+	logo := "/uploads/my-logo-" + fmt.Sprintf("%x", sha256.Sum256(located))[:8] + ".png"
 	writer, script := scripted(codetest.Replace("app/page.tsx", "Board", `<img src="`+logo+`" alt="" />`), finish)
 	before := existingApp(t)
 	tree, _, err := writer.Edit(t.Context(), before, codewriter.Edit{Request: "use my logo", Uploads: uploads})
@@ -167,7 +175,8 @@ func TestAttachmentsAreSeenAndOnlyUsedOnesPublished(t *testing.T) {
 	task := script.Requests[0].Messages[0]
 	assert.Len(t, task.Images, 2)
 	assert.Contains(t, task.Text, logo)
-	assert.Contains(t, task.Text, "tea,3")
+	assert.Contains(t, task.Text, "the image is damaged")
+	assert.NotContains(t, string(tree["public"+logo]), "GPS")
 	assert.Equal(t, []string{"app/page.tsx", "public" + logo}, tree.Changed(before))
 }
 

@@ -46,7 +46,7 @@ func TestUploadsComeFirstThenPhotosWhichStayOnEdits(t *testing.T) {
 	assert.Regexp(t, `src: "/images/[0-9a-f]+\.jpg", alt: "The shop"`, string(tree[pagePath]))
 	size, err := jpeg.DecodeConfig(bytes.NewReader(assets.Files[0].Data))
 	require.NoError(t, err)
-	assert.Equal(t, maxPictureSide, size.Width)
+	assert.Equal(t, 1920, size.Width)
 	var shown []string
 	for _, photo := range assets.Photos {
 		shown = append(shown, photo.ID)

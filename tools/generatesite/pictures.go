@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/eveable/eveable/internal/photo"
 	"github.com/eveable/eveable/internal/spec"
 	"github.com/eveable/eveable/tools/generatesite/artwork"
 	"github.com/eveable/eveable/tools/unsplash"
@@ -132,7 +133,7 @@ func (p *pictures) upload(name string) string {
 		return ""
 	}
 	sum := sha256.Sum256(file.Data)
-	address := fmt.Sprintf("/images/%x%s", sum[:6], imageExtensions[file.MediaType])
+	address := fmt.Sprintf("/images/%x%s", sum[:6], photo.Extensions[file.MediaType])
 	p.tree["public"+address] = file.Data
 	return address
 }
