@@ -52,6 +52,12 @@ func TestADeployedSiteDeliversOrFails(t *testing.T) {
 	require.NoError(t, err, output)
 	assert.Regexp(t, `^/emails Bearer k .*"to":"owner@site.example","reply_to":"zoe@visitor.example"`, <-received)
 
+	data := t.TempDir()
+	output, err = deliver("CONTACT_WEBHOOK_URL="+server.URL+"/hook", "EVEABLE_APP_DATA="+data)
+	require.NoError(t, err, output)
+	assert.Contains(t, <-received, "/hook", "a hosted site sends on what it keeps")
+	assert.DirExists(t, filepath.Join(data, "inbox"))
+
 	for setting, cause := range map[string]string{
 		"CONTACT_WEBHOOK_URL=" + server.URL + "/down":  "answered 503",
 		"CONTACT_WEBHOOK_URL=" + server.URL + "/moved": "unexpected redirect",

@@ -5,20 +5,33 @@ export type Message = { name: string; email: string; message: string };
 
 const TIMEOUT_MS = 10_000;
 
-/** Hands a message to the first destination that is configured. Throws unless it arrived. */
-export async function deliver(message: Message): Promise<void> {
-  const { EVEABLE_APP_DATA, CONTACT_WEBHOOK_URL, RESEND_API_KEY, CONTACT_TO_EMAIL, CONTACT_FROM_EMAIL } = process.env;
-  const receivedAt = new Date().toISOString();
+type Received = Message & { receivedAt: string };
 
-  if (EVEABLE_APP_DATA) {
-    const inbox = `${EVEABLE_APP_DATA}/inbox`;
-    const file = `${inbox}/${receivedAt.replace(/\D/g, "")}-${randomUUID()}`;
-    await mkdir(inbox, { recursive: true });
-    // Renamed into place, so that a reader never sees half a message.
-    await writeFile(`${file}.tmp`, JSON.stringify({ receivedAt, ...message }), { flush: true });
-    await rename(`${file}.tmp`, `${file}.json`);
-  } else if (CONTACT_WEBHOOK_URL) {
-    await post(CONTACT_WEBHOOK_URL, { receivedAt, ...message });
+/** Keeps a message in the inbox if there is one, and sends it on if that is set up. Throws unless it arrived somewhere. */
+export async function deliver(message: Message): Promise<void> {
+  const received = { receivedAt: new Date().toISOString(), ...message };
+  const data = process.env.EVEABLE_APP_DATA;
+  if (data) {
+    await keep(`${data}/inbox`, received);
+    await send(received).catch(console.error);
+  } else if (!(await send(received))) {
+    throw new Error("Set CONTACT_WEBHOOK_URL, or RESEND_API_KEY and CONTACT_TO_EMAIL, to receive messages.");
+  }
+}
+
+async function keep(inbox: string, message: Received) {
+  const file = `${inbox}/${message.receivedAt.replace(/\D/g, "")}-${randomUUID()}`;
+  await mkdir(inbox, { recursive: true });
+  // Renamed into place, so that a reader never sees half a message.
+  await writeFile(`${file}.tmp`, JSON.stringify(message), { flush: true });
+  await rename(`${file}.tmp`, `${file}.json`);
+}
+
+/** Resolves to false if no destination is set. */
+async function send(message: Received): Promise<boolean> {
+  const { CONTACT_WEBHOOK_URL, RESEND_API_KEY, CONTACT_TO_EMAIL, CONTACT_FROM_EMAIL } = process.env;
+  if (CONTACT_WEBHOOK_URL) {
+    await post(CONTACT_WEBHOOK_URL, message);
   } else if (RESEND_API_KEY && CONTACT_TO_EMAIL) {
     const mail = {
       from: CONTACT_FROM_EMAIL || "onboarding@resend.dev",
@@ -29,8 +42,9 @@ export async function deliver(message: Message): Promise<void> {
     };
     await post("https://api.resend.com/emails", mail, { authorization: `Bearer ${RESEND_API_KEY}` });
   } else {
-    throw new Error("Set CONTACT_WEBHOOK_URL, or RESEND_API_KEY and CONTACT_TO_EMAIL, to receive messages.");
+    return false;
   }
+  return true;
 }
 
 async function post(url: string, body: object, headers: Record<string, string> = {}) {
