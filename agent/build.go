@@ -59,18 +59,24 @@ func (t *turn) edit(ctx context.Context) error {
 // restore makes an earlier version the newest. Autofix stays out of it, since the owner asked for those very files.
 func (t *turn) restore(ctx context.Context, number int) error {
 	version, _ := t.State.Version(number)
-	old, err := t.files(ctx, version.Commit)
+	made, err := t.saveAgain(ctx, version, fmt.Sprintf("Restored version %d. Later versions and stored data are kept.", number))
 	if err != nil {
 		return err
 	}
-	made := change{Source: version.Source, Summary: fmt.Sprintf("Restored version %d. Later versions and stored data are kept.", number)}
-	if made.Draft, err = t.draftOverData(ctx, old); err != nil {
-		return err
-	}
-	if err := t.save(ctx, made); err != nil {
-		return err
-	}
 	return (&release{turn: t, made: made, noRepairs: true}).run(ctx)
+}
+
+// saveAgain saves an earlier version's files as the newest.
+func (t *turn) saveAgain(ctx context.Context, version session.Version, summary string) (change, error) {
+	made := change{Source: version.Source, Summary: summary}
+	old, err := t.files(ctx, version.Commit)
+	if err == nil {
+		made.Draft, err = t.draftOverData(ctx, old)
+	}
+	if err != nil {
+		return made, err
+	}
+	return made, t.save(ctx, made)
 }
 
 // land saves a change and takes it through the gates, or says why there is none.

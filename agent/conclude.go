@@ -23,6 +23,8 @@ func (r *release) conclude(ctx context.Context, failure *spec.Failure, deployed 
 		outcome = session.OutcomePreviewReady
 		if deployed != nil && deployed.Deployed() {
 			outcome = session.OutcomeDeployed
+		} else if deployed != nil && deployed.Public() {
+			outcome = session.OutcomeFailed
 		}
 	}
 	if err := r.Note(ctx, session.Concluded{Outcome: outcome}); err != nil {
@@ -77,6 +79,9 @@ func (r *release) describeAddresses(out *lines, head session.Version, deployed *
 		}
 	} else if deployed != nil {
 		out.add("Deployment %s: %s", deployed.Status, deployed.Message)
+		if deployed.Public() {
+			out.add("That deployment has replaced what the public gets. If it is broken, roll it back.")
+		}
 	}
 	switch shown := r.State.Preview.Version; shown {
 	case head.Number:
@@ -103,13 +108,18 @@ func (r *release) describeWork(out *lines, head session.Version, passed bool) {
 			out.add("Placeholders to replace with your own facts: %s.", strings.Join(placeholders, "; "))
 		}
 	} else if len(r.State.Flows.Results) == 0 {
-		out.add("No user flow was tried in the browser, only that each page loads.")
+		out.add("No user flow was tried in the browser.")
 	}
 	for _, flow := range r.State.Flows.Results {
 		if flow.Passed {
 			out.add("Seen to work in the browser: %s.", strings.TrimRight(flow.Name, "."))
 		} else {
 			out.add("Not seen to work: %s. %s", strings.TrimRight(flow.Name, "."), clip(flow.Problem, 300))
+		}
+	}
+	if len(r.State.Flows.Results) == 0 {
+		for _, note := range r.State.Preview.Notes[:min(len(r.State.Preview.Notes), maxPageFindings)] {
+			out.add("%s", note)
 		}
 	}
 	findings := r.State.Preview.Findings

@@ -39,14 +39,20 @@ func (t *turn) deploy(ctx context.Context, target, confirmedProject string) (dep
 	})
 }
 
-// recorded ends a step that published, or tried to. Only a verified address enters the history.
+// recorded ends a step that published, or tried to. What the public sees enters the history even if it is broken,
+// or it could not be rolled back.
 func recorded[T any](value T, outcome spec.DeployResult, action string, version int) journal.Result[T] {
+	result := journal.Result[T]{Value: value, Output: outcome}
 	if !outcome.Deployed() {
-		return journal.Result[T]{Value: value, Output: outcome, Problem: outcome.Message}
+		result.Problem = outcome.Message
 	}
-	return journal.Result[T]{Value: value, Output: outcome, Facts: []session.Event{session.Deployed{Deployment: session.Deployment{
-		ID: outcome.DeploymentID, Action: action, Target: outcome.Target, Version: version, URL: outcome.DeploymentURL, Project: outcome.ProjectName,
-	}}}}
+	if outcome.Deployed() || outcome.Public() {
+		result.Facts = []session.Event{session.Deployed{Deployment: session.Deployment{
+			ID: outcome.DeploymentID, Action: action, Target: outcome.Target, Version: version,
+			URL: outcome.DeploymentURL, Project: outcome.ProjectName, Unverified: !outcome.Deployed(),
+		}}}
+	}
+	return result
 }
 
 func blocked(message string) spec.DeployResult {

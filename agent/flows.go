@@ -7,9 +7,10 @@ import (
 
 	"github.com/eveable/eveable/agent/journal"
 	"github.com/eveable/eveable/internal/model"
+	"github.com/eveable/eveable/internal/model/endpoint"
 	"github.com/eveable/eveable/internal/session"
 	"github.com/eveable/eveable/internal/spec"
-	"github.com/eveable/eveable/subagents/codewriter"
+	"github.com/eveable/eveable/tools/code"
 	"github.com/eveable/eveable/tools/runflows"
 )
 
@@ -35,7 +36,7 @@ func (r *release) tryFlows(ctx context.Context) (*spec.Failure, error) {
 	flows, err := journal.Run(ctx, r.Journal, call, func(step *journal.Step) (result journal.Result[[]spec.Flow], err error) {
 		result.Value, err = r.writer(ctx, step).Flows(ctx, files, wanted)
 		result.Output = map[string]any{"agent": "code_writer", "flows": result.Value}
-		if errors.Is(err, model.ErrInvalidReply) || codewriter.NoSuccess(err) {
+		if errors.Is(err, model.ErrInvalidReply) || errors.As(err, new(*endpoint.Error)) || code.NoSuccess(err) {
 			result.Problem, err = "No usable scripts were written: "+err.Error(), nil
 		}
 		return result, err

@@ -92,7 +92,7 @@ func (c *checks) preview(ctx context.Context) (*spec.Failure, error) {
 		if failure != nil {
 			return c.judge(spec.GateBrowser, result, failure), err
 		}
-		changed := session.PreviewChanged{Version: c.version.Number, Screenshots: result.Screenshots, Findings: result.Findings}
+		changed := session.PreviewChanged{Version: c.version.Number, Screenshots: result.Screenshots, Findings: result.Findings, Notes: result.Notes}
 		return c.judge(spec.GateBrowser, result, nil, changed), err
 	})
 }

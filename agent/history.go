@@ -31,7 +31,8 @@ func switchTarget(state *session.State, command session.Command) (to session.Dep
 		err = Refuse(http.StatusConflict, "%s is not on Vercel, so it cannot be promoted; roll back to it instead", to.ID)
 	case command.Name == session.CommandRollback && to.Target == spec.TargetPreview:
 		err = Refuse(http.StatusConflict, "%s is a preview that was never live; promote it instead", to.ID)
-	case to.Target != spec.TargetPreview && live.ID == to.ID:
+	// Vercel may have gone on with a deployment that we stopped waiting for, so there the log cannot be sure.
+	case to.Target == spec.TargetHosted && live.ID == to.ID:
 		err = Refuse(http.StatusConflict, "%s is live already", to.ID)
 	case !state.Releasable(version.Commit):
 		err = Refuse(http.StatusConflict, "version %d failed a later check, and %v", to.Version, ErrNotReleasable)
@@ -111,6 +112,8 @@ func (t *turn) switchTo(ctx context.Context, command session.Command, confirmedP
 	case result.ConfirmProject != "":
 		t.askToSwitch(command.Name, to, result.ConfirmProject)
 		return nil
+	case !result.Deployed() && result.Public():
+		return t.tell(ctx, fmt.Sprintf("Version %d is what the public gets now, but it is not verified: %s", to.Version, result.Message))
 	case !result.Deployed():
 		return t.tell(ctx, fmt.Sprintf("The %s did not go through: %s", command.Name, result.Message))
 	}

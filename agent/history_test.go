@@ -52,7 +52,7 @@ func TestWhatAPromotionOrRollbackWouldMakeLive(t *testing.T) {
 		"nothing before it":          {history: both[:1], command: back("", ""), refusal: "no earlier production"},
 		"nothing at all":             {command: back("", ""), refusal: "no earlier production"},
 		"another app's deployment":   {history: both, command: promote("dpl_other"), refusal: "no deployment"},
-		"the live one":               {history: both, command: back("b", ""), refusal: "live already"},
+		"the live one":               {history: both, command: back("i", ""), refusal: "live already"},
 		"back to a preview":          {history: both, command: back("p", ""), refusal: "promote it instead"},
 		"hosted to Vercel":           {history: both, command: promote("h"), refusal: "not on Vercel"},
 	} {
@@ -68,6 +68,18 @@ func TestWhatAPromotionOrRollbackWouldMakeLive(t *testing.T) {
 	}
 }
 
+func TestABrokenProductionDeploymentCanBeRolledBack(t *testing.T) {
+	state := afterDeploying(t, "a production 1")
+	broken := spec.DeployResult{Status: spec.DeployFailed, Target: spec.TargetProduction, DeploymentID: "b", Verify: spec.DeployVerify{Command: "GET", HTTPStatus: 500}}
+	for _, fact := range recorded(0, broken, session.ActionDeploy, 2).Facts {
+		state.Apply(session.Entry{Event: fact})
+	}
+	to, err := switchTarget(state, session.Command{Name: session.CommandRollback})
+	require.NoError(t, err)
+	assert.Equal(t, "a", to.ID)
+	assert.True(t, state.Deployments[1].Unverified)
+}
+
 func TestAVersionThatFailedALaterCheckGoesNowhere(t *testing.T) {
 	state := afterDeploying(t, "p preview 1", "a production 1", "h hosted 1", "b production 2", "i hosted 2")
 	state.Apply(session.Entry{Event: session.GateChecked{Commit: "commit1", Gate: spec.GateSecurity}})
@@ -79,7 +91,7 @@ func TestAVersionThatFailedALaterCheckGoesNowhere(t *testing.T) {
 func TestAHostedNameIsOneLabelWhateverTheAppIsCalled(t *testing.T) {
 	for name, want := range map[string]string{
 		"Café O’Brien & Söhne": "cafe-obrien-sohne", "面包店": "app", "--a.b/c--": "a-b-c", "xn--a": "xn-a",
-		strings.Repeat("x", maxHostedSlugBytes-1) + " yz": strings.Repeat("x", maxHostedSlugBytes-1),
+		strings.Repeat("x", 29) + " yz": strings.Repeat("x", 29),
 	} {
 		assert.Regexp(t, "^"+want+"-[a-z2-7]{6}$", hostedName(name))
 	}

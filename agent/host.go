@@ -1,18 +1,18 @@
 package agent
 
 import (
-	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
 	"fmt"
-	"regexp"
+	"net"
+	"net/http"
 	"strings"
-
-	"golang.org/x/text/unicode/norm"
+	"time"
 
 	"github.com/eveable/eveable/agent/journal"
 	"github.com/eveable/eveable/internal/session"
+	"github.com/eveable/eveable/internal/slug"
 	"github.com/eveable/eveable/internal/spec"
 	"github.com/eveable/eveable/internal/store"
 	"github.com/eveable/eveable/sandbox"
@@ -21,7 +21,7 @@ import (
 )
 
 const (
-	maxHostedSlugBytes = 40
+	hostedProbeTimeout = 30 * time.Second
 	hostedSuffixBytes  = 6
 	hostedIDBytes      = 16
 	maxHostedLogBytes  = 2000
@@ -39,7 +39,10 @@ func (t *turn) host(ctx context.Context, version session.Version, back *session.
 		hosted.Agent, hosted.Target, hosted.NextAgent = "hosting", spec.TargetHosted, "user_action"
 		action := session.ActionDeploy
 		if hosted.Deployed() {
-			hosted.NextAgent, hosted.DeploymentID = "complete", "hst_"+randomLabel(hostedIDBytes)
+			hosted.NextAgent = "complete"
+		}
+		if hosted.Public() {
+			hosted.DeploymentID = "hst_" + strings.ToLower(rand.Text()[:hostedIDBytes])
 			if back != nil {
 				action, hosted.DeploymentID = session.ActionRollback, back.ID
 			}
@@ -80,11 +83,11 @@ func (t *turn) putOnline(ctx context.Context, step *journal.Step, version sessio
 
 	// The version is serving, so that is recorded even if the turn has been cancelled.
 	place.Running = true
-	address := t.agent.Links.Hosted(place.Name)
-	return spec.DeployResult{
-		Status: spec.DeployDeployed, Message: fmt.Sprintf("Version %d is hosted at %s.", version.Number, address), DeploymentURL: address,
-		Verify: spec.DeployVerify{OK: true, Command: "GET /"}, Notes: []string{},
-	}, t.agent.Store.PutHostedApp(context.WithoutCancel(ctx), place)
+	ctx = context.WithoutCancel(ctx)
+	if err := t.agent.Store.PutHostedApp(ctx, place); err != nil {
+		return result, err
+	}
+	return verifyHosted(ctx, version.Number, t.agent.Links.Hosted(place.Name)), nil
 }
 
 // hostedPlace gives the app the name that it keeps from then on.
@@ -144,12 +147,19 @@ func (t *turn) unhost(ctx context.Context) error {
 		if err != nil {
 			return result, err
 		}
+		app := t.agent.hosted.App(t.session.ID)
+		if err := app.Flush(ctx); err != nil {
+			return result, fmt.Errorf("the app stays online, since stopping it would lose data: %w", err)
+		}
 		place.Running = false
 		if err := t.agent.Store.PutHostedApp(ctx, place); err != nil {
 			return result, err
 		}
 		result.Value, result.Facts = map[string]string{"agent": "hosting", "status": "stopped"}, []session.Event{session.HostingStopped{}}
-		return result, t.agent.hosted.App(t.session.ID).Close(ctx)
+		if err := app.Close(ctx); err != nil {
+			result.Problem = "The last writes may not have been saved: " + err.Error()
+		}
+		return result, nil
 	})
 	if err != nil {
 		return err
@@ -157,17 +167,41 @@ func (t *turn) unhost(ctx context.Context) error {
 	return t.tell(ctx, "The hosted app is offline. Its data and its address are kept for when you publish it again.")
 }
 
-var (
-	unsaidInName = regexp.MustCompile(`[\p{Mn}'’]`)
-	notInLabel   = regexp.MustCompile(`[^a-z0-9]+`)
-)
+// hostedName has a hyphen, which no preview's name has.
+func hostedName(appName string) string { return slug.Unique(appName, hostedSuffixBytes) }
 
-// hostedName is a DNS label with a hyphen, which no preview's name has.
-func hostedName(appName string) string {
-	slug := unsaidInName.ReplaceAllString(strings.ToLower(norm.NFKD.String(appName)), "")
-	slug = strings.Trim(notInLabel.ReplaceAllString(slug, "-"), "-")
-	slug = strings.TrimRight(slug[:min(len(slug), maxHostedSlugBytes)], "-")
-	return cmp.Or(slug, "app") + "-" + randomLabel(hostedSuffixBytes)
+// visitor reaches *.localhost as browsers do, and follows no redirect.
+var visitor = &http.Transport{DisableKeepAlives: true, DialContext: func(ctx context.Context, network, address string) (net.Conn, error) {
+	if host, port, _ := net.SplitHostPort(address); strings.HasSuffix(host, ".localhost") {
+		address = net.JoinHostPort("localhost", port)
+	}
+	return new(net.Dialer).DialContext(ctx, network, address)
+}}
+
+// verifyHosted asks for the home page at the address that the owner will be given.
+func verifyHosted(ctx context.Context, version int, address string) spec.DeployResult {
+	result := spec.DeployResult{
+		Status: spec.DeployFailed, Cause: spec.CauseProvider, DeploymentURL: address, Notes: []string{},
+		Verify: spec.DeployVerify{Command: "GET " + address},
+	}
+	ctx, cancel := context.WithTimeout(ctx, hostedProbeTimeout)
+	defer cancel()
+	var response *http.Response
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
+	if err == nil {
+		response, err = visitor.RoundTrip(request)
+	}
+	if err == nil {
+		_ = response.Body.Close()
+		if result.Verify.HTTPStatus = response.StatusCode; response.StatusCode >= http.StatusBadRequest {
+			err = errors.New(response.Status)
+		}
+	}
+	if err != nil {
+		result.Message = fmt.Sprintf("Version %d is running, but this server could not open %s (%v). Check the DNS and proxy of `EVEABLE_HOSTING_DOMAIN`.", version, address, err)
+		return result
+	}
+	result.Status, result.Cause, result.Verify.OK = spec.DeployDeployed, "", true
+	result.Message = fmt.Sprintf("Version %d is hosted at %s.", version, address)
+	return result
 }
-
-func randomLabel(length int) string { return strings.ToLower(rand.Text()[:length]) }

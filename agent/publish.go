@@ -3,9 +3,11 @@ package agent
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/eveable/eveable/internal/session"
 	"github.com/eveable/eveable/internal/spec"
+	"github.com/eveable/eveable/starter"
 )
 
 var (
@@ -26,8 +28,19 @@ func (t *turn) askToConfirm(question session.Question, project string, options .
 	t.ask("", question)
 }
 
-func (t *turn) askBeforeDeploying() {
-	t.askToConfirm(session.Question{Prompt: "No model has judged this site's content. Look at the preview first: deploy it to Vercel?"}, "", previewOption)
+// whyAskBeforeDeploying is the question to put before a preview deployment, which usually needs none.
+func (t *turn) whyAskBeforeDeploying(ctx context.Context) (string, error) {
+	_, files, err := t.head(ctx)
+	_, inProduction := t.State.Live(spec.TargetProduction)
+	switch {
+	case err != nil || t.config.Vercel.Key == "":
+		return "", err
+	case !t.hasModel():
+		return "No model has judged this site's content. Look at the preview first: deploy it to Vercel?", nil
+	case inProduction && slices.Contains(starter.Features(files), spec.FeatureDatabase):
+		return "A preview on Vercel uses production's database, and applies this version's migrations and seeds to it. Deploy one?", nil
+	}
+	return "", nil
 }
 
 // askToConfirmProject follows a deployment that stopped short of another project's production.

@@ -2,10 +2,12 @@ package agent
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
 	"github.com/eveable/eveable/agent/journal"
+	"github.com/eveable/eveable/internal/model/endpoint"
 	"github.com/eveable/eveable/internal/session"
 	"github.com/eveable/eveable/internal/spec"
 	"github.com/eveable/eveable/subagents/autofix"
@@ -44,9 +46,10 @@ func (r *release) run(ctx context.Context) error {
 		} else if failure != nil {
 			return r.conclude(ctx, failure, nil)
 		}
-		// The built-in planner cannot judge a site as a model does, so a person must before it goes online.
-		if !r.hasModel() && r.config.Vercel.Key != "" {
-			r.askBeforeDeploying()
+		if why, err := r.whyAskBeforeDeploying(ctx); err != nil {
+			return err
+		} else if why != "" {
+			r.askToConfirm(session.Question{Prompt: why}, "", previewOption)
 			return r.conclude(ctx, nil, nil)
 		}
 		deployed, err := r.deploy(ctx, spec.TargetPreview, "")
@@ -89,9 +92,9 @@ func (r *release) passGates(ctx context.Context) (*spec.Failure, error) {
 		case r.sound == nil:
 			return failure, nil
 		default:
-			back := change{Draft: r.sound.Commit, Source: r.sound.Source, Summary: fmt.Sprintf("Went back to version %d.", r.sound.Number)}
+			back := *r.sound
 			r.sound, r.repairs = nil, nil
-			if err := r.save(ctx, back); err != nil {
+			if _, err := r.saveAgain(ctx, back, fmt.Sprintf("Went back to version %d.", back.Number)); err != nil {
 				return nil, err
 			}
 		}
@@ -134,7 +137,11 @@ func (r *release) repair(ctx context.Context, failure spec.Failure) (bool, error
 		return false, err
 	}
 	fixed, err := journal.Run(ctx, r.Journal, subagent("autofix", failure.Summary), func(step *journal.Step) (journal.Result[repairResult], error) {
-		return r.autofix(ctx, step, files, failure)
+		result, err := r.autofix(ctx, step, files, failure)
+		if failure.Gate == spec.GateFlows && errors.As(err, new(*endpoint.Error)) {
+			return journal.Result[repairResult]{Problem: err.Error()}, nil // flows do not block
+		}
+		return result, err
 	})
 	if err != nil || fixed.Draft == "" {
 		r.gaveUp = "Autofix could not repair it: " + fixed.Account.Message

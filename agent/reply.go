@@ -13,6 +13,7 @@ import (
 	"github.com/eveable/eveable/internal/model"
 	"github.com/eveable/eveable/internal/model/endpoint"
 	"github.com/eveable/eveable/internal/session"
+	"github.com/eveable/eveable/internal/spec"
 	"github.com/eveable/eveable/subagents/conversation"
 )
 
@@ -120,11 +121,17 @@ func (t *turn) facts() []string {
 	if shown := t.State.Preview.Version; shown > 0 {
 		facts = append(facts, fmt.Sprintf("The preview shows version %d: %s", shown, t.agent.Links.Preview(t.session)))
 	}
-	if len(t.State.Deployments) == 0 {
-		return append(facts, "Nothing has been deployed.")
+	for _, target := range []string{spec.TargetPreview, spec.TargetProduction, spec.TargetHosted} {
+		switch live, ok := t.State.Live(target); {
+		case !ok:
+			facts = append(facts, fmt.Sprintf("Deployed as %s: nothing.", target))
+		case live.Unverified:
+			facts = append(facts, fmt.Sprintf("Deployed as %s: version %d, whose address did not answer.", target, live.Version))
+		default:
+			facts = append(facts, fmt.Sprintf("Deployed as %s: version %d, at %s", target, live.Version, live.URL))
+		}
 	}
-	last := t.State.Deployments[len(t.State.Deployments)-1]
-	return append(facts, fmt.Sprintf("Version %d was deployed (%s): %s", last.Version, last.Target, last.URL))
+	return facts
 }
 
 // giveResult pays what a client's output schema is owed.

@@ -177,6 +177,9 @@ func TestBudgetPausesAndNoCallIsPaidForTwice(t *testing.T) {
 	paused := chat.Turn()
 	assert.Contains(t, paused.Question().Get("prompt").Str, "($1.50)")
 
+	chat.Post(answer(paused, map[string]any{"optionId": "no such option"}))
+	assert.Equal(t, paused.Question().Raw, chat.Turn().Question().Raw)
+
 	resumed := chat.Say("Continue")
 	assert.Equal(t, []string{"design_research"}, resumed.Steps())
 	assert.Contains(t, resumed.Reply(), "Worth the wait.")

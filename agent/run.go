@@ -115,7 +115,7 @@ func (a *Agent) begin(ctx context.Context, sessionID string, attempt int64) (t *
 	return &turn{
 		Journal: journal.Open(a.Store, sessionID, attempt, log),
 		agent:   a, session: found, config: settings, trees: map[string]spec.Tree{},
-		inputID: now.Running.ID, cancelled: now.Cancelled(now.Running.ID), hasQueue: len(now.Queue) > 0,
+		inputID: now.Running.ID, cancelled: now.Cancelled(now.Running.ID),
 	}, len(log), nil
 }
 
@@ -173,7 +173,7 @@ func (t *turn) end(ctx context.Context) error {
 	} else if t.question != nil {
 		return t.End(ctx, session.TurnEnded{}, *t.question)
 	}
-	return t.End(ctx, session.TurnEnded{Closes: t.session.Task && t.State.Pending == nil && !t.hasQueue})
+	return t.End(ctx, session.TurnEnded{Closes: t.session.Task && t.State.Pending == nil})
 }
 
 func (t *turn) fail(ctx context.Context, code string, cause error) error {

@@ -117,18 +117,19 @@ func WithMigrations(tree, other spec.Tree) spec.Tree {
 
 // Restored is the tree that brings back version old when current is the one whose data is in use.
 // Data is never migrated backwards, so the migrations stay current's. They only add, so old code runs on them.
+// A version that has all of them and more of its own, which never reached the data, keeps those.
 func Restored(old, current spec.Tree) spec.Tree {
-	if migrationCount(current) == 0 {
+	if hasMigrationsOf(old, current) {
 		return maps.Clone(old)
 	}
 	return WithMigrations(old, current)
 }
 
-func migrationCount(tree spec.Tree) (count int) {
-	for path := range tree {
-		if strings.HasPrefix(path, MigrationsFolder) && strings.HasSuffix(path, ".sql") {
-			count++
+func hasMigrationsOf(tree, other spec.Tree) bool {
+	for path, content := range other {
+		if strings.HasPrefix(path, MigrationsFolder) && strings.HasSuffix(path, ".sql") && !bytes.Equal(tree[path], content) {
+			return false
 		}
 	}
-	return count
+	return true
 }

@@ -44,21 +44,34 @@ type Journal struct {
 // Open reads the running turn's past out of the session's whole log.
 func Open(database *store.Store, sessionID string, attempt int64, log []session.Entry) *Journal {
 	j := &Journal{store: database, sessionID: sessionID, attempt: attempt, recorded: map[string][]session.Entry{}, answers: map[string]session.Answered{}}
-	began := 0
-	for _, entry := range log {
+	// Work is known by the place of its first turn. A question can be put again by other turns before it is answered.
+	began, workOf, askedBy := 0, make([]int, len(log)), map[string]int{}
+	for i, entry := range log {
 		switch event := entry.Event.(type) {
 		case session.TurnStarted:
 			j.resumedAt, j.Spent = entry.Seq, model.Usage{}
 			if !event.Resumes {
 				began = entry.Seq
 			}
+		case session.Asked:
+			if _, again := askedBy[event.Question.ID]; !again {
+				askedBy[event.Question.ID] = began
+			}
+		case session.Answered:
+			if paused, ok := askedBy[event.QuestionID]; ok {
+				began = paused
+			}
 		case session.ModelReplied:
 			j.Spent.Add(event.Reply.Usage)
 		}
+		workOf[i] = began
 	}
 	j.State = session.Fold(log[:began+1])
 	j.Input = *j.State.Running
 	for _, entry := range log[began+1:] {
+		if workOf[entry.Seq] != began {
+			continue
+		}
 		j.recorded[entry.Key] = append(j.recorded[entry.Key], entry)
 		if answer, ok := entry.Event.(session.Answered); ok {
 			j.answers[answer.QuestionID] = answer

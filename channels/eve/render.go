@@ -48,6 +48,7 @@ func (r *sessionRenderer) render(entry session.Entry, out *output) bool {
 	case session.Asked:
 		r.ask(out, event)
 	case session.TurnEnded:
+		event.Closes = event.Closes && len(r.queue) == 0
 		r.closeTurn(out, event)
 		return event.Closes
 	}

@@ -43,7 +43,7 @@ type TurnStarted struct {
 // TurnEnded closes a turn, and any step or text that is still open.
 type TurnEnded struct {
 	Error *Problem `json:"error,omitempty"`
-	// Closes says that the session takes no further input.
+	// Closes says that the session takes no further input, unless some is waiting already.
 	Closes bool `json:"closes,omitempty"`
 }
 
@@ -157,6 +157,8 @@ type PreviewChanged struct {
 	Version     int                `json:"version"`
 	Screenshots []spec.Screenshot  `json:"screenshots"`
 	Findings    []spec.PageFinding `json:"findings,omitempty"`
+	// Notes say what the browser could not load.
+	Notes []string `json:"notes,omitempty"`
 }
 
 // FlowsChecked holds the user flows' scripts and what came of them.

@@ -41,6 +41,8 @@ type Deployment struct {
 	URL     string    `json:"url"`
 	Project string    `json:"project,omitempty"`
 	At      time.Time `json:"at,omitzero"`
+	// Unverified says that it replaced the one before, and then its address did not answer as it should.
+	Unverified bool `json:"unverified,omitempty"`
 }
 
 // Outcome is how far a version got.

@@ -102,7 +102,15 @@ func (s *State) applyToDialogue(entry Entry) {
 		}
 		s.remember(event.Text + "\n\n" + event.Question.Prompt)
 	case Answered:
-		s.Settled, s.answering, s.Pending = s.Pending, s.Pending, nil
+		s.Settled, s.answering, s.Pending = s.Pending, nil, nil
+		if event.OptionID != "" {
+			s.answering = s.Settled
+		}
+	case StepStarted:
+		// Once the talk has moved on, an old option's label is a request like any other.
+		if event.Name == "intent" && s.Pending == nil {
+			s.Settled = nil
+		}
 	case Refused:
 		s.History[len(s.History)-1].Text = "(a request that was refused)"
 		s.Attachments = s.Attachments[:len(s.Attachments)-len(s.Running.Attachments)]
@@ -144,8 +152,9 @@ func (s *State) applyToApp(entry Entry) {
 		event.At = entry.At
 		s.Deployments = append(s.Deployments, event.Deployment)
 		s.unhosted = s.unhosted && event.Target != spec.TargetHosted
+		s.answering = nil
 	case HostingStopped:
-		s.unhosted = true
+		s.unhosted, s.answering = true, nil
 	case InsForgeGranted:
 		s.InsForge = event
 	}

@@ -33,7 +33,7 @@ func (s *Summary) Apply(entry Entry) {
 		s.Unstarted--
 		s.Working = true
 	case TurnEnded:
-		s.Working, s.Closed = false, event.Closes
+		s.Working, s.Closed = false, event.Closes && s.Unstarted == 0
 	case DesignProposed:
 		if !s.Named {
 			s.Title = Title(event.Brief.Plan.Name)
@@ -44,6 +44,10 @@ func (s *Summary) Apply(entry Entry) {
 		s.Title, s.Named = event.Title, true
 	case VersionSaved:
 		s.Outcome = ""
+	case HostingStopped:
+		if s.Outcome == OutcomeDeployed {
+			s.Outcome = OutcomePreviewReady
+		}
 	case Concluded:
 		s.Outcome = event.Outcome
 	case PreviewChanged:

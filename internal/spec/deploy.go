@@ -62,3 +62,6 @@ type DeployVerify struct {
 
 // Deployed reports whether the app is live at an address that was seen to answer.
 func (r DeployResult) Deployed() bool { return r.Status == DeployDeployed }
+
+// Public reports whether the public's address now leads to this deployment, whether or not it then answered.
+func (r DeployResult) Public() bool { return r.Target != TargetPreview && r.Verify.Command != "" }

@@ -32,16 +32,17 @@ type App struct {
 	data     sync.Mutex // held to start, stop or copy from the live server
 	reviving singleflight.Group
 
-	mu         sync.Mutex
-	live       *server
-	shown      *server       // a repository's preview, which has no data to keep
-	held       chan struct{} // if not nil, requests wait until it is closed
-	requests   int
-	lastUsed   time.Time
-	idle       *time.Timer // not nil while there is a sandbox
-	saveTimer  *time.Timer // not nil while a save is due or under way
-	unsaved    bool        // something was written after the latest save began
-	cancelWork context.CancelFunc
+	mu          sync.Mutex
+	live        *server
+	shown       *server       // a repository's preview, which has no data to keep
+	held        chan struct{} // if not nil, requests wait until it is closed
+	requests    int
+	lastUsed    time.Time
+	idle        *time.Timer // not nil while there is a sandbox
+	saveTimer   *time.Timer // not nil while a save is due or under way
+	unsaved     bool        // something was written after the latest save began
+	failedSaves int         // in a row
+	cancelWork  context.CancelFunc
 }
 
 // Warm readies the sandbox and its browser, so that the first build does not wait for them.
@@ -195,6 +196,7 @@ func (a *App) destroy() error {
 		}
 	}
 	a.live, a.shown, a.idle, a.saveTimer, a.repository = nil, nil, nil, nil, nil
+	a.failedSaves = 0
 	a.mu.Unlock()
 	if a.bench == nil {
 		return nil

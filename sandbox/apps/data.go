@@ -20,7 +20,17 @@ const (
 	saveRest    = 4
 	saveRetry   = 15 * time.Second
 	snapshotDir = "/tmp/snapshot"
+	// After this many saves have failed in a row, the app takes no writes until one works.
+	maxFailedSaves = 3
 )
+
+var errUnsaved = errors.New("the app's data cannot be saved, so it takes no more changes")
+
+func (a *App) cannotSave() bool {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	return a.live != nil && a.failedSaves >= maxFailedSaves
+}
 
 // Flush saves the preview's data now, if it has changed.
 func (a *App) Flush(ctx context.Context) error {
@@ -53,6 +63,9 @@ func (a *App) saveInBackground() {
 
 	a.mu.Lock()
 	again := a.unsaved
+	if a.failedSaves++; err == nil {
+		a.failedSaves = 0
+	}
 	a.saveTimer = nil
 	a.mu.Unlock()
 	if err != nil {

@@ -34,7 +34,10 @@ func (a *App) RoundTrip(request *http.Request) (*http.Response, error) {
 }
 
 func (a *App) forward(request *http.Request, reads bool) (*http.Response, error) {
-	s, err := a.admit(request.Context())
+	s, err := (*server)(nil), errUnsaved
+	if reads || !a.cannotSave() {
+		s, err = a.admit(request.Context())
+	}
 	if err != nil {
 		if request.Body != nil {
 			_ = request.Body.Close()

@@ -11,6 +11,7 @@ var protected = []struct {
 	reason string
 }{
 	{regexp.MustCompile(`(^|/)package\.json$`), "change packages with add_package and remove_package; the scripts are fixed"},
+	{regexp.MustCompile(`^api/`), "route handlers belong under app/api/"},
 	{regexp.MustCompile(`^drizzle/`), "migrations are generated from db/schema.ts, so change that"},
 	{regexp.MustCompile(`^db/(generate\.mjs|additive\.mjs|open\.ts)$`), "it is the starter's database plumbing, which keeps stored data safe"},
 	{

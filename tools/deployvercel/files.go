@@ -24,12 +24,12 @@ var leftOut = []string{
 }
 
 // cleanCopy is the app with our own vercel.json. The CLI would execute a vercel.ts with the token in reach,
-// and would upload .env files.
+// and would upload .env files. Vercel would run the files of a root api/ as functions, which no gate has.
 func cleanCopy(tree spec.Tree) spec.Tree {
 	clean := spec.Tree{"vercel.json": appConfig}
 	for name, content := range tree {
 		parts := strings.Split(strings.ToLower(name), "/")
-		isConfig := strings.HasPrefix(parts[0], "vercel.") || parts[0] == "now.json"
+		isConfig := strings.HasPrefix(parts[0], "vercel.") || parts[0] == "now.json" || parts[0] == "api"
 		isLeftOut := func(part string) bool { return strings.HasPrefix(part, ".env") || slices.Contains(leftOut, part) }
 		if !isConfig && !slices.ContainsFunc(parts, isLeftOut) {
 			clean[name] = content

@@ -3,29 +3,21 @@ package deployvercel
 import (
 	"cmp"
 	"context"
-	"crypto/rand"
 	"net/http"
 	"net/url"
 	"regexp"
 	"strings"
 
-	"golang.org/x/text/unicode/norm"
-
+	"github.com/eveable/eveable/internal/slug"
 	"github.com/eveable/eveable/internal/spec"
 )
 
 const (
-	// Name and suffix stay well inside the 63 bytes of a host name's label.
-	maxSlugBytes = 30
 	suffixBytes  = 10
 	maxNameDraws = 3
 )
 
-var (
-	projectNamePattern = regexp.MustCompile(`^[a-z0-9._][a-z0-9._-]{0,99}$`)
-	dropInSlug         = regexp.MustCompile(`[\pM'’]`)
-	notSlug            = regexp.MustCompile(`[^a-z0-9]+`)
-)
+var projectNamePattern = regexp.MustCompile(`^[a-z0-9._][a-z0-9._-]{0,99}$`)
 
 type project struct {
 	ID            string `json:"id"`
@@ -168,12 +160,7 @@ func (j *job) createProject(ctx context.Context, name string) error {
 	return nil
 }
 
-func newProjectName(appName string) string {
-	slug := dropInSlug.ReplaceAllString(norm.NFKD.String(strings.ToLower(appName)), "")
-	slug = strings.Trim(notSlug.ReplaceAllString(slug, "-"), "-")
-	slug = strings.TrimRight(slug[:min(len(slug), maxSlugBytes)], "-")
-	return cmp.Or(slug, "app") + "-" + strings.ToLower(rand.Text()[:suffixBytes])
-}
+func newProjectName(appName string) string { return slug.Unique(appName, suffixBytes) }
 
 // ensureBypass gets the secret that lets our request past the login on the app's own project.
 // Without one the deployment still goes ahead, and a login wall is reported as such.

@@ -30,7 +30,7 @@ func TestAnyAppNameGivesAValidProjectName(t *testing.T) {
 		}
 		project := newProjectName(string(name))
 		require.Regexp(t, `^[a-z0-9]+(-[a-z0-9]+)+$`, project)
-		require.LessOrEqual(t, len(project), maxSlugBytes+1+suffixBytes)
+		require.LessOrEqual(t, len(project), 30+1+suffixBytes)
 	}
 }
 

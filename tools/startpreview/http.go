@@ -40,12 +40,15 @@ func (c *check) askAll(ctx context.Context, targets []target) (pages []string) {
 	health := &c.result.PreviewHealthCheck
 	for i, reply := range replies {
 		target := targets[i]
+		if led, _, _ := strings.Cut(reply.path, "?"); reply.status < 300 && target.from == "" && led != "" && led != target.path {
+			c.note("%.200s leads a visitor who is not signed in to %.200s, and was not itself loaded.", target.path, led)
+		}
 		health.Stdout += fmt.Sprintf("%.200s %d\n", target.path, reply.status)
 		switch {
 		case reply.err != nil:
 			health.OK = false
 			c.fail(problem{route: target.path, what: "did not answer", detail: reply.err.Error()})
-		case reply.status >= 500, target.path == "/" && (reply.status >= 400 || reply.status < 300 && !reply.isPage):
+		case reply.status >= 500, target.path == "/" && (reply.status >= 300 || !reply.isPage):
 			health.OK = false
 			c.fail(problem{route: target.path, what: fmt.Sprintf("answered %d instead of a page", reply.status)})
 		case reply.status == http.StatusNotFound && target.from != "":

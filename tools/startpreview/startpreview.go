@@ -4,6 +4,8 @@ package startpreview
 
 import (
 	"context"
+	"fmt"
+	"strings"
 
 	"github.com/eveable/eveable/internal/spec"
 	"github.com/eveable/eveable/sandbox/apps"
@@ -27,7 +29,7 @@ func Run(ctx context.Context, app *apps.App, input Input) (spec.PreviewResult, *
 	if err != nil {
 		return spec.PreviewResult{}, nil, err
 	}
-	result.Conclude(failure, spec.PreviewReady, spec.PreviewFailed, "Every page loaded in a browser, at phone and desktop width.")
+	result.Conclude(failure, spec.PreviewReady, spec.PreviewFailed, fmt.Sprintf("Loaded in a browser, at phone and desktop width: %s.", strings.Join(result.Routes, ", ")))
 	if failure == nil {
 		result.PreviewURL, result.NextAgent = input.PreviewURL, "security_review"
 	}
