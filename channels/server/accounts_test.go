@@ -26,6 +26,7 @@ func TestAccountsTakeOverEarlierWorkStayOnAndStoreNoSecret(t *testing.T) {
 	alone := person{t: t, service: service}
 	earlier := alone.designed(servertest.Prompt)
 	saveMCP(alone, "earlier-tools")
+	assert.Regexp(t, `^http://\w+\.localhost:\d+/menu$`, alone.expect(http.StatusSeeOther, "GET /studio/projects/"+earlier+"/preview?to=//menu", nil).Header.Get("Location"))
 	alone.expect(http.StatusConflict, "POST /api/v1/auth/setup", object{"code": "", "name": "ada", "password": password})
 
 	service.Values["EVEABLE_ACCOUNTS"] = "true"
