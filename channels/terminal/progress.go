@@ -44,6 +44,7 @@ var stepLabels = map[string]string{
 	"devops":                      "DevOps Engineer at work",
 	"frontend":                    "Frontend at work",
 	"qa":                          "QA at work",
+	"update_epic":                 "Updating the epic",
 	"run_checks":                  "Running the checks",
 	"code_review":                 "Reviewing the change",
 	"apply_change":                "Making the branch",

@@ -611,7 +611,7 @@ func question(p *Project, item *block) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = markdown(item.question.Prompt).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = markdown(item.question.Prompt+"\n\n"+item.call).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -48,6 +48,7 @@ type block struct {
 	brief    *spec.Brief
 	plan     *spec.WorkPlan
 	change   *session.ChangeProposed
+	call     string // the arguments of an MCP call, in Markdown
 
 	problem *session.Problem
 }
@@ -162,10 +163,15 @@ func (p *Project) say(text string) {
 }
 
 func (p *Project) ask(event session.Asked) {
-	// The card says all that a proposal's text does.
+	// A card says all that a proposal's text does.
 	plan, change := p.workAsked(event.Question)
+	var call string
 	if plan != nil || change != nil {
 		event.Text = beforeHeading(event.Text)
+	} else if event.Question.Kind == session.QuestionTool {
+		if call, event.Text = event.Text, ""; call == "" && p.asked != nil {
+			call = p.asked.call // it is asked again
+		}
 	}
 	if event.Text != "" && p.proposed == nil {
 		p.say(event.Text)
@@ -173,7 +179,7 @@ func (p *Project) ask(event session.Asked) {
 	p.touch(p.asked)
 	p.asked = p.add()
 	p.asked.question, p.asked.brief, p.proposed = &event.Question, p.proposed, nil
-	p.asked.plan, p.asked.change = plan, change
+	p.asked.plan, p.asked.change, p.asked.call = plan, change, call
 }
 
 func (p *Project) endTurn(at time.Time, problem *session.Problem) {
