@@ -27,6 +27,12 @@ import (
 // browse runs a script of the browser folder against a service, which the script may stop and start.
 func browse(t *testing.T, service *servertest.Service, script string, env ...string) {
 	t.Helper()
+	browseWith(t, service, map[string]func(){"stop": func() { require.NoError(t, service.Close(t.Context())) }, "start": service.Restart}, script, env...)
+}
+
+// browseWith is browse for a script that asks for other things to be done.
+func browseWith(t *testing.T, service *servertest.Service, actions map[string]func(), script string, env ...string) {
+	t.Helper()
 	browser := sandboxtest.Chromium(t)
 	node := exec.CommandContext(t.Context(), "node", filepath.Join("browser", script))
 	node.Env = append(append(os.Environ(), env...), "STUDIO_URL="+service.URL, "CHROMIUM="+browser)
@@ -37,16 +43,12 @@ func browse(t *testing.T, service *servertest.Service, script string, env ...str
 	require.NoError(t, err)
 	require.NoError(t, node.Start())
 	for lines := bufio.NewScanner(requests); lines.Scan(); {
-		switch lines.Text() {
-		case "do: stop":
-			require.NoError(t, service.Close(t.Context()))
-		case "do: start":
-			service.Restart()
-		default:
+		if what, asked := strings.CutPrefix(lines.Text(), "do: "); asked {
+			actions[what]()
+			fmt.Fprintln(replies, "done")
+		} else {
 			t.Log(lines.Text())
-			continue
 		}
-		fmt.Fprintln(replies, "done")
 	}
 	require.NoError(t, node.Wait())
 }

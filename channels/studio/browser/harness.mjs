@@ -67,7 +67,7 @@ export async function audit(name, scope = "html") {
     const { violations } = await page.evaluate(`axe.run("${scope}", { ${rules} iframes: false, preload: false, resultTypes: ["violations"] }).then(({ violations }) => ({ violations }))`);
     for (const { id, nodes } of violations) faults.push(`${name}, ${look}: ${id} at ${nodes[0]?.html}: ${nodes[0]?.failureSummary}`);
     if (await page.evaluate(() => document.documentElement.scrollWidth > innerWidth)) faults.push(`${name}, ${look}: scrolls sideways`);
-    if (STUDIO_SCREENSHOTS) await page.screenshot({ path: `${STUDIO_SCREENSHOTS}/${name}-${look}.png` });
+    if (STUDIO_SCREENSHOTS) await page.screenshot({ path: `${STUDIO_SCREENSHOTS}/${name}-${look}.png`, fullPage: true });
   }
 }
 
