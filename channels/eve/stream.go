@@ -18,10 +18,8 @@ import (
 )
 
 const (
-	heartbeat = 10 * time.Second
-	// A reader that takes nothing for this long is dropped. It can come back with startIndex.
-	writeTimeout = time.Minute
-	timeFormat   = "2006-01-02T15:04:05.000Z"
+	heartbeat  = 10 * time.Second
+	timeFormat = "2006-01-02T15:04:05.000Z"
 )
 
 // renderer turns log entries into lines. The same log always gives the same lines, which is all that startIndex needs.
@@ -88,7 +86,6 @@ func (c channel) stream(w http.ResponseWriter, r *http.Request) error {
 	control := http.NewResponseController(w)
 	// However it ends, the response has begun, and the reader can only reconnect.
 	_ = c.agent.Store.Follow(r.Context(), found.ID, from, heartbeat, func(entries []session.Entry) error {
-		_ = control.SetWriteDeadline(time.Now().Add(writeTimeout))
 		if len(entries) == 0 {
 			_, out.err = io.WriteString(w, "\n")
 		}

@@ -2,10 +2,13 @@ package main
 
 import (
 	"bufio"
+	"flag"
 	"fmt"
 	"io"
+	"math"
 	"net/http"
 	"os"
+	"path"
 	"regexp"
 	"slices"
 	"strconv"
@@ -20,12 +23,15 @@ import (
 	"github.com/eveable/eveable/channels/server/servertest"
 	"github.com/eveable/eveable/internal/config"
 	"github.com/eveable/eveable/internal/model"
+	"github.com/eveable/eveable/internal/store"
 )
 
 const (
 	turnsAtOnce   = 16
 	maxResidentMB = 500
 )
+
+var designed = flag.Int("designed", math.MaxInt, "how many of the load's sessions are made through the service; the rest are copies of one of those")
 
 // BenchmarkLoad brings sessions to their design question with the built-in planner, holds streams open on a fifth of
 // them, and then answers each of those. The delay runs from just before a line's transaction to its arrival.
@@ -62,7 +68,8 @@ func load(b *testing.B, waiting, streams int) {
 	}
 
 	began := time.Now()
-	each(waiting, func(s *loadedSession) error {
+	made := min(waiting, *designed)
+	each(made, func(s *loadedSession) error {
 		created, err := postJSON(service.URL+"/eve/v1/session", map[string]string{"message": servertest.Prompt})
 		if err != nil {
 			return err
@@ -75,7 +82,8 @@ func load(b *testing.B, waiting, streams int) {
 		s.lines = nil
 		return s.close(err)
 	})
-	b.ReportMetric(float64(waiting)/time.Since(began).Seconds(), "designs/s")
+	b.ReportMetric(float64(made)/time.Since(began).Seconds(), "designs/s")
+	copySession(b, service, sessions[0], sessions[made:])
 
 	each(streams, func(s *loadedSession) error { return s.open(1) })
 	each(streams, func(s *loadedSession) error {
@@ -110,6 +118,25 @@ func load(b *testing.B, waiting, streams int) {
 		b.ReportMetric(delays[int(share*float64(len(delays)-1))].Seconds()*1000, unit)
 	}
 	require.Less(b, peak, maxResidentMB)
+}
+
+// copySession makes waiting sessions straight in the database, for a machine too slow to design them all.
+func copySession(b *testing.B, service *node, original loadedSession, copies []loadedSession) {
+	database, err := store.Open(b.Context(), service.values["EVEABLE_DATA_DIR"])
+	require.NoError(b, err)
+	defer database.Close()
+	for i := range copies {
+		copies[i] = loadedSession{url: fmt.Sprint(original.url, "C", i), token: original.token}
+	}
+	const numbers = `WITH RECURSIVE n(i) AS (SELECT 0 WHERE $2 > 0 UNION ALL SELECT i + 1 FROM n WHERE i + 1 < $2) `
+	for _, insert := range []string{
+		`INSERT INTO sessions (id, owner, token, preview_name, task, next_seq, summary, created_at, updated_at)
+			SELECT id || 'C' || i, owner, token, preview_name || i, task, next_seq, summary, created_at, updated_at FROM n, sessions WHERE id = $1`,
+		`INSERT INTO events SELECT session_id || 'C' || i, seq, at, step_key, type, data FROM n, events WHERE session_id = $1`,
+	} {
+		_, err := database.DB().Exec(numbers+insert, path.Base(original.url), len(copies))
+		require.NoError(b, err)
+	}
 }
 
 func number(b *testing.B, match []string) int {
