@@ -101,6 +101,7 @@ func saveDataFolder(t *testing.T, archive string) {
 	contents, err := json.MarshalIndent(contentsOf(t, service, built.ID, unfinished.ID), "", " ")
 	require.NoError(t, err)
 	require.NoError(t, service.Close(t.Context()))
+	require.NoError(t, os.Remove(filepath.Join(folder, "local.token"))) // each start makes another
 	require.NoError(t, os.WriteFile(filepath.Join(folder, contentsFile), contents, 0o600))
 
 	require.NoError(t, os.MkdirAll(dataFolders, 0o755))

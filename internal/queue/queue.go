@@ -7,6 +7,7 @@ package queue
 import (
 	"context"
 	"database/sql"
+	"errors"
 	"log/slog"
 	"sync"
 	"time"
@@ -101,6 +102,16 @@ type warningsOnly struct{ slog.Handler }
 
 func (h warningsOnly) Enabled(ctx context.Context, level slog.Level) bool {
 	return level >= slog.LevelWarn && h.Handler.Enabled(ctx, level)
+}
+
+// Handle drops the errors that DBOS reports when its own shutdown cuts a query short.
+func (h warningsOnly) Handle(ctx context.Context, record slog.Record) error {
+	for attribute := range record.Attrs {
+		if err, ok := attribute.Value.Any().(error); ok && errors.Is(err, context.Canceled) {
+			return nil
+		}
+	}
+	return h.Handler.Handle(ctx, record)
 }
 
 func (h warningsOnly) WithAttrs(attributes []slog.Attr) slog.Handler {
