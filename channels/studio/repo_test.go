@@ -115,7 +115,7 @@ func TestAFeatureIsPlannedBuiltReviewedAndAppliedToARepositoryInABrowser(t *test
 
 	written := service.Model.Requests("code_writer")
 	assert.Contains(t, string(written[0].Body), "Look up words of the book trade.")
-	assert.NotContains(t, string(written[0].Body), "Restyle the shelf", "the user took that task out")
+	assert.Len(t, written, 7, "the task that the user took out would have taken further calls")
 	assert.Contains(t, written[1].Last(), "The glossary explains extent.")
 	for _, request := range service.Model.Requests() {
 		assert.NotContains(t, string(request.Body), secret)
