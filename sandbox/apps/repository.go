@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"net/http"
 	"path"
 	"strconv"
 	"strings"
@@ -147,15 +148,15 @@ func (r *Repository) write(ctx context.Context, source Source, afresh bool) erro
 func (r *Repository) command(folder, line string) sandbox.Command {
 	dir := path.Join(packages.RepositoryDir, folder)
 	programs := strings.Join([]string{dir + "/node_modules/.bin", path.Join(packages.RepositoryDir, r.root, "node_modules/.bin"), packages.ManagersBin}, ":")
-	command := shell(`cd "$0" && PATH="$1:$PATH" exec sh -c "$2" 2>&1`, dir, programs, line)
+	command := shell(`cd "$0" && PATH="$1:$PATH" exec sh -c "$2"`, dir, programs, line)
 	command.Dir, command.Timeout, command.Env = "/tmp", CommandTimeout, packages.ManagerEnv()
-	command.Env["NEXT_PRIVATE_OUTPUT_TRACE_ROOT"] = packages.RepositoryDir
+	command.Env["NEXT_PRIVATE_OUTPUT_TRACE_ROOT"], command.Env["CI"] = packages.RepositoryDir, "true"
 	return command
 }
 
 // Run runs one of the repository's own commands in the app's folder. A zero timeout means CommandTimeout.
 func (r *Repository) Run(ctx context.Context, line string, timeout time.Duration) (sandbox.Result, error) {
-	command := r.command(r.source.Project.Folder, line)
+	command := r.command(r.source.Project.Folder, "exec 2>&1\n"+line)
 	output := new(lastBytes)
 	command.Stdout, command.Timeout = output, cmp.Or(timeout, CommandTimeout)
 	result, err := r.bench.box.Run(ctx, command)
@@ -192,6 +193,23 @@ func (r *Repository) newServer(ctx context.Context) (*server, error) {
 	return s, nil
 }
 
+// awaitAnswer waits for Vite, whose port can take a connection before its server is behind it.
+// If no answer ever comes, whoever asks next finds that out.
+func (r *Repository) awaitAnswer(ctx context.Context, s *server) {
+	if r.source.Project.Framework != spec.FrameworkVite {
+		return
+	}
+	client := http.Client{Transport: s.transport, Timeout: time.Second, CheckRedirect: func(*http.Request, []*http.Request) error {
+		return http.ErrUseLastResponse
+	}}
+	for giveUp := time.Now().Add(startTimeout); s.running() && ctx.Err() == nil && time.Now().Before(giveUp); time.Sleep(startPoll) {
+		if response, err := client.Head(s.url() + "/.ready"); err == nil {
+			_ = response.Body.Close()
+			return
+		}
+	}
+}
+
 // Examine serves what the build command left, and runs a check on it.
 // With show, that stays as the preview until the repository is next worked on.
 func (r *Repository) Examine(ctx context.Context, show bool, check Check) (*spec.Failure, error) {
@@ -199,7 +217,10 @@ func (r *Repository) Examine(ctx context.Context, show bool, check Check) (*spec
 	if err != nil {
 		return nil, err
 	}
-	failure, err := r.bench.examine(ctx, s, s.url(), check)
+	failure, err := r.bench.examine(ctx, s, s.url(), func(ctx context.Context, stage Stage) (*spec.Failure, error) {
+		r.awaitAnswer(ctx, s)
+		return check(ctx, stage)
+	})
 	if show && err == nil && s.running() {
 		r.app.show(s)
 	} else {
@@ -244,6 +265,7 @@ func (a *App) reviveRepository(ctx context.Context) error {
 		if failure, err := s.start(ctx); failure != nil || err != nil {
 			return cmp.Or(err, notRestored(failure))
 		}
+		r.awaitAnswer(ctx, s)
 		a.show(s)
 		return nil
 	})
