@@ -14,6 +14,9 @@ linters:
     generated: lax
     presets: [std-error-handling]
     paths: [node_modules]
+    rules:
+      - { path: agent/headline.go, linters: [misspell] } # it is not English
+      - { path: _test\.go, linters: [bodyclose] } # helpers close at clean-up
   settings:
     depguard:
       # Imports point down: cmd, channels, agent, subagents, tools, sandbox, starter, internal.

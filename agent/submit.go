@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"database/sql"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"net/http"
@@ -113,6 +114,13 @@ func (a *Agent) accept(ctx context.Context, sessionID string, message Message) (
 	input.Text, input.Context = redact(input.Text), redact(input.Context)
 	for i := range input.Responses {
 		input.Responses[i].Text = redact(input.Responses[i].Text)
+	}
+	if input.Command != nil && input.Command.Plan != nil {
+		command := *input.Command
+		command.Plan, input.Command = nil, &command
+		if err := json.Unmarshal([]byte(redact(model.JSON(message.Command.Plan))), &command.Plan); err != nil {
+			return write, "", Refuse(http.StatusBadRequest, "the plan holds something that looks like a secret; take it out")
+		}
 	}
 	if input.OutputSchema != nil {
 		if !a.Config().Model.Configured() {

@@ -19,7 +19,7 @@ const maxSilence = 3 * api.Heartbeat
 // It resumes a feed that breaks.
 func (c *Client) Follow(ctx context.Context, id string, from int, each func(api.Event) bool) error {
 	for {
-		response, err := c.open(ctx, http.MethodGet, fmt.Sprintf("%s/events?from=%d", sessionPath(id), from), nil)
+		response, err := c.open(ctx, http.MethodGet, fmt.Sprintf("%s/events?from=%d", sessionPath(id), from), nil) //nolint:bodyclose // readFeed does
 		if err != nil {
 			return err
 		}

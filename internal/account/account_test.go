@@ -103,7 +103,9 @@ func TestTheSetupCodeWorksOnceOnAnyNodeAndHandsOverEarlierWork(t *testing.T) {
 		var racers sync.WaitGroup
 		statuses := make([]int, 2)
 		for i, node := range []*team{one, other} {
-			racers.Go(func() { statuses[i] = statusOf(node.SetUp(ctx, " "+strings.ToLower(code), fmt.Sprint("ada", i), password, peer)) })
+			racers.Go(func() {
+				statuses[i] = statusOf(node.SetUp(ctx, " "+strings.ToLower(code), fmt.Sprint("ada", i), password, peer))
+			})
 		}
 		racers.Wait()
 		assert.ElementsMatch(t, []int{http.StatusOK, http.StatusConflict}, statuses)

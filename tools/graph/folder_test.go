@@ -63,7 +63,7 @@ func TestTheCacheFollowsContent(t *testing.T) {
 	assert.Equal(t, []string{"c.ts"}, edited.Dependencies("a.ts"))
 
 	unaliased := report(t, write(t, folder, treeOf(map[string]string{"tsconfig.json": `{}`})), cache)
-	assert.Zero(t, unaliased.Counts.Imports)
+	assert.Zero(t, unaliased.Imports)
 
 	for _, name := range newestFirst(filepath.Join(cache, "graphs")) {
 		require.NoError(t, os.Truncate(filepath.Join(cache, "graphs", name), 300))

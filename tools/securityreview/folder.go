@@ -36,7 +36,7 @@ func RunFolder(ctx context.Context, folder string, accepted []string) (spec.Secu
 	if err != nil {
 		return spec.SecurityReview{}, fmt.Errorf("cannot review %s: %w", folder, errors.Unwrap(err))
 	}
-	defer root.Close() //nolint:errcheck // it was only read
+	defer root.Close()
 	reader := &folderReader{files: root.FS(), tree: spec.Tree{}, tracked: trackedFiles(root.FS())}
 	if err := fs.WalkDir(reader.files, ".", reader.visit); err != nil {
 		return spec.SecurityReview{}, fmt.Errorf("cannot review %s: %w", folder, err)

@@ -164,7 +164,7 @@ func (a *analysis) startQuery(c *call, verb verb) *value {
 		return a.rows(q)
 	case model.Kind == syntax.Call && databaseName.MatchString(holder) && len(model.Kids) > 1:
 		holder = model.Kids[1].Text
-	case model.Kind != syntax.Ident || !strings.HasPrefix(c.receiver.api, "mongoose") && !(syntax.IsLocal(c.receiver.api) && holder[0] < 'a'):
+	case model.Kind != syntax.Ident || !strings.HasPrefix(c.receiver.api, "mongoose") && (!syntax.IsLocal(c.receiver.api) || holder[0] >= 'a'):
 		return nil
 	}
 	q := a.begin(c.node, verb, holder) // Note.findById(id)
