@@ -41,6 +41,7 @@ func TestOnlyASoundVersionBecomesThePreview(t *testing.T) {
 	assert.True(t, result.PreviewHealthCheck.OK)
 	assert.Equal(t, []string{"/", "/flawed", "/posts/1", "/posts/2"}, result.Routes)
 	assert.Equal(t, []string{
+		"/account leads a visitor who is not signed in to /, and was not itself loaded.",
 		"/orders/[id] was not loaded, as no page that a visitor can open links to it.",
 		"1 remote resources were not checked, as the sandbox has no network.",
 	}, result.Notes)
