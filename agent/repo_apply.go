@@ -2,6 +2,7 @@ package agent
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"regexp"
 	"strings"
@@ -61,6 +62,9 @@ func (t *turn) deliver(ctx context.Context, repo session.Repo) (done applied, er
 
 	switch stored.Source {
 	case spec.SourceLocal:
+		if errors.Is(unread, errNoLongerAdmin) {
+			break
+		}
 		undelivered := t.agent.objects(stored.ID).Deliver(ctx, stored.Location, repo.Origin, commit, done.Branch)
 		if store.Passing(undelivered) || ctx.Err() != nil {
 			return done, undelivered

@@ -1,8 +1,10 @@
 package agent
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -64,11 +66,25 @@ func (t *turn) checker(ctx context.Context) (*repochecks.Checker, store.Workspac
 		return nil, stored, err
 	}
 	base, err := t.checkout(ctx, t.State.Repo.Base)
-	checker := &repochecks.Checker{App: t.app(), Base: base.Files, Executables: base.Executables, Project: nodeproject.Detect, Save: t.saveScreenshot}
+	checker := &repochecks.Checker{App: t.app(), Base: base.Files, Executables: base.Executables, Project: detectedSince(base.Files), Save: t.saveScreenshot}
 	if stored.Configured {
 		checker.Project = func(spec.Tree) spec.ProjectSettings { return stored.Project }
 	}
 	return checker, stored, err
+}
+
+// detectedSince detects settings as a change goes on, without letting it move or drop the checks that its base had.
+func detectedSince(base spec.Tree) func(spec.Tree) spec.ProjectSettings {
+	was := nodeproject.Detect(base)
+	return func(tree spec.Tree) spec.ProjectSettings {
+		now := nodeproject.Detect(tree)
+		if now.Folder == was.Folder {
+			now.Build, now.Test, now.Lint = cmp.Or(now.Build, was.Build), cmp.Or(now.Test, was.Test), cmp.Or(now.Lint, was.Lint)
+		} else if was.Framework != "" && tree[path.Join(was.Folder, nodeproject.Manifest)] != nil {
+			return was
+		}
+		return now
+	}
 }
 
 // recordedBench takes its turn at the processors, and gives a resumed step the results that it got before.

@@ -3,6 +3,7 @@ package agent
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/eveable/eveable/agent/journal"
 	"github.com/eveable/eveable/internal/session"
@@ -86,6 +87,15 @@ func (t *turn) runChecks(ctx context.Context, commit string) (results checked, e
 			later = append(later, spec.Check{Name: name, Status: spec.CheckNotRun, Detail: "Its rule is off in this session."})
 		} else {
 			request.Names = append(request.Names, name)
+		}
+	}
+	if folder := results.Project.Folder; folder != "" && folder != "." {
+		outside := slices.DeleteFunc(files.Changed(checker.Base), func(name string) bool {
+			return strings.HasPrefix(name, folder+"/") || !specialists.IsSource(name) && !specialists.IsTest(name)
+		})
+		if len(outside) > 0 {
+			detail := "The commands ran only in " + folder + ", and these lie outside it: " + fileNames(outside) + "."
+			later = append(later, spec.Check{Name: "other_folders", Status: spec.CheckNotRun, Detail: detail})
 		}
 	}
 	// Before the others, whose build stays in the sandbox as the preview.

@@ -123,7 +123,16 @@ func (a *Agent) fetch(ctx context.Context, w *store.Workspace) (objects map[stri
 	return objects, err
 }
 
-func (a *Agent) tip(ctx context.Context, w store.Workspace) (workspace.Tip, error) {
+var errNoLongerAdmin = errors.New("it is on the server's disk, and its owner is no longer an admin")
+
+func (a *Agent) tip(ctx context.Context, w store.Workspace) (_ workspace.Tip, err error) {
+	if w.Trusted && w.Commit != "" { // an import has just been checked
+		if w.Trusted, err = a.isAdmin(ctx, w.Owner); err != nil {
+			return workspace.Tip{}, err
+		} else if !w.Trusted && w.Source == spec.SourceLocal {
+			return workspace.Tip{}, errNoLongerAdmin
+		}
+	}
 	switch w.Source {
 	case spec.SourceLocal:
 		return workspace.Local(w.Location)

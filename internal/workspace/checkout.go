@@ -58,7 +58,7 @@ func (c Checkout) Writable(name string) error {
 			return fmt.Errorf("%s is kept as it is: it is a link, a submodule, an ignored or very large file, or may hold secrets", at)
 		}
 	}
-	if gitignore.NewMatcher(c.ignored).Match(strings.Split(name, "/"), false) {
+	if c.ignores(name) {
 		return fmt.Errorf("%s is ignored by the repository's .gitignore", name)
 	}
 	return nil
@@ -133,14 +133,6 @@ func (r *reader) folder(hash plumbing.Hash, parts []string) error {
 		}
 	}
 	return nil
-}
-
-func (r *reader) ignore(content []byte, folder []string) {
-	for line := range strings.Lines(strings.TrimPrefix(string(content), "\ufeff")) {
-		if line = strings.TrimRight(line, "\r\n"); strings.TrimSpace(line) != "" && !strings.HasPrefix(line, "#") {
-			r.ignored = append(r.ignored, gitignore.ParsePattern(line, folder))
-		}
-	}
 }
 
 func (r *reader) entry(entry object.TreeEntry, parts []string) error {

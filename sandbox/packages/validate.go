@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"maps"
 	"path"
 	"regexp"
@@ -24,12 +25,14 @@ var (
 	// The fields whose every value says where a package comes from.
 	sourceFields = []string{
 		"dependencies", "devDependencies", "optionalDependencies", "peerDependencies", "overrides", "resolutions", "catalog", "catalogs",
+		"packageExtensions",
 	}
 	// With those, all of a manifest or of pnpm's settings that a package manager sees. None names a program to run.
 	plainFields = []string{
 		"name", "version", "private", "license", "bin", "engines", "workspaces", "peerDependenciesMeta", "dependenciesMeta", "pnpm",
 		"packages", "patchedDependencies", "peerDependencyRules", "autoInstallPeers", "nodeLinker", "shamefullyHoist", "publicHoistPattern",
-		"linkWorkspacePackages", "onlyBuiltDependencies",
+		"linkWorkspacePackages", "onlyBuiltDependencies", "ignoredOptionalDependencies", "dedupePeers", "excludeLinksFromLockfile",
+		"peersSuffixMaxLength", "injectWorkspacePackages",
 	}
 	// A package's remarks on itself, from which nothing is fetched.
 	remarks = []string{"funding", "deprecated", "license", "licenses"}
@@ -38,7 +41,7 @@ var (
 	alias          = regexp.MustCompile(`^npm:((@[\w.~-]+/)?[a-zA-Z][\w.~-]*(@|$))?`)
 	yarnPatch      = regexp.MustCompile(`^patch:(@[\w.~-]+/)?[\w.~-]+@(npm(%3A|:))?[\w^~.-]+#[\w~./@-]+\.patch$`)
 	publicRegistry = regexp.MustCompile(`https://registry\.(npmjs\.org|yarnpkg\.com)/`)
-	elsewhere      = regexp.MustCompile(`(?i)(:|%3A)(//|%2F)|\\|git@|(^|[@\s"])(https?|ssh|github|gitlab|bitbucket|gist|exec|file|portal|git[+a-z]*)(:|%3A)`)
+	elsewhere      = regexp.MustCompile(`(?i)(:|%3A)(//|%2F)|\\|git@|(^|[@\s"])(https?|ssh|github|gitlab|bitbucket|gist|exec|file|portal|git[+a-z]*)(:|%3A)|^\s*//\S`)
 	berryPackage   = regexp.MustCompile(`^@?[^@]+@(npm|workspace|patch|link):`)
 )
 
@@ -145,7 +148,7 @@ func checkLockfile(root nodeproject.Root, lock []byte) error {
 	case root.Manager == spec.ManagerNPM:
 		err = unmarshal(lock, &document)
 	case root.Manager == spec.ManagerPNPM || isBerry(lock):
-		err = yaml.Unmarshal(lock, &document)
+		document, err = yamlDocuments(lock)
 	default:
 		for line := range strings.Lines(string(lock)) {
 			if line = strings.TrimSpace(line); !strings.HasPrefix(line, "#") {
@@ -157,6 +160,19 @@ func checkLockfile(root nodeproject.Root, lock []byte) error {
 		return fmt.Errorf("%s cannot be used: %w", root.Lockfile, err)
 	}
 	return nil
+}
+
+// yamlDocuments reads all of a file's documents, since pnpm installs from the second if there is one.
+func yamlDocuments(content []byte) (documents []any, err error) {
+	for decoder := yaml.NewDecoder(bytes.NewReader(content)); ; {
+		var document any
+		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
+			return documents, nil
+		} else if err != nil {
+			return nil, err
+		}
+		documents = append(documents, document)
+	}
 }
 
 func checkEntries(key string, value any) (err error) {

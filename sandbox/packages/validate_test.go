@@ -7,6 +7,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/eveable/eveable/internal/nodeproject"
 	"github.com/eveable/eveable/internal/spec"
 )
 
@@ -44,5 +45,13 @@ func TestARepositorysPackagesComeOnlyFromTheRegistry(t *testing.T) {
 	for _, source := range []string{"owner/repo", "github:owner/repo", "file:../a", "https://example.com/a.tgz", "npm:a@owner/repo", "exec:./a.js", "a.tgz"} {
 		_, failure := NeedsOf(spec.Tree{"package.json": fmt.Appendf(nil, `{"resolutions":{"a":%q}}`, source)}, "")
 		assert.NotNil(t, failure, source)
+	}
+}
+
+func TestEveryDocumentOfALockfileIsChecked(t *testing.T) {
+	root := nodeproject.Root{Manager: spec.ManagerPNPM, Lockfile: "pnpm-lock.yaml"}
+	for _, tarball := range []string{"http://elsewhere.test/a.tgz", "//elsewhere.test/a.tgz"} {
+		lock := "---\n{}\n---\npackages:\n  a@1.0.0:\n    resolution: {tarball: '" + tarball + "'}\n"
+		assert.ErrorIs(t, checkLockfile(root, []byte(lock)), ErrNotRegistryPackage, tarball)
 	}
 }

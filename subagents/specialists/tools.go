@@ -55,6 +55,16 @@ func (j *job) relock(ctx context.Context, before spec.Tree, saved toolloop.Resul
 		j.draft.Adopt(before)
 		return toolloop.Fail("Refused, and the file is as it was. %s", lock.Problem), nil
 	}
+	for _, name := range tree.Changed(before) {
+		if root, _ := nodeproject.FindRoot(tree, path.Dir(name)); root.Lockfile != lock.Path && tree[root.Lockfile] != nil {
+			saved.Text += " Its packages were not installed, and " + root.Lockfile + " was not updated; say so in your summary."
+			return saved, nil
+		}
+	}
+	if strings.Contains(string(tree[lock.Path]), "\npnpmfileChecksum:") {
+		saved.Text += " The lockfile depends on .pnpmfile.cjs and was not updated; say so in your summary."
+		return saved, nil
+	}
 	// A repository that has gone without a lockfile is not given one.
 	_, locked := tree[lock.Path]
 	_, oldProject := j.Base[path.Join(path.Dir(lock.Path), nodeproject.Manifest)]

@@ -2,14 +2,18 @@ package specialists
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
+	"path"
 	"slices"
 
 	"github.com/eveable/eveable/internal/epics"
 	"github.com/eveable/eveable/internal/model"
+	"github.com/eveable/eveable/internal/nodeproject"
 	"github.com/eveable/eveable/internal/spec"
 	"github.com/eveable/eveable/internal/toolloop"
+	"github.com/eveable/eveable/internal/workspace"
 	"github.com/eveable/eveable/tools/code"
 )
 
@@ -89,12 +93,26 @@ func (d Desk) Repair(ctx context.Context, assignment Assignment, failed []spec.C
 		if change.After == nil && IsTest(change.Path) {
 			return errors.New("a repair does not delete tests")
 		}
+		if path.Base(change.Path) == nodeproject.Manifest {
+			before, after := scriptsOf(change.Before), scriptsOf(change.After)
+			for name, line := range scriptsOf(d.Base[change.Path]) {
+				if before[name] == line && after[name] != line {
+					return errors.New("a repair does not alter the repository's scripts")
+				}
+			}
+		}
 		return nil
 	})
 	changed := assignment.Tree.Changed(d.Base)
 	briefing := map[string]any{"request": assignment.Request, "plan": assignment.Plan, "changedFiles": changed, "failedChecks": failed}
 	loop := d.loop(model.Autofix, prompt("repair", "team"), j.draft, append(j.editing(), j.runTests(), j.runChecks())...)
 	return j.run(ctx, loop, d.briefing(briefing, assignment.Tree, changed...))
+}
+
+func scriptsOf(manifest []byte) map[string]string {
+	var fields struct{ Scripts map[string]string }
+	_ = json.Unmarshal([]byte(code.Plain(manifest)), &fields) // a broken manifest has none
+	return fields.Scripts
 }
 
 func (j *job) run(ctx context.Context, loop toolloop.Loop, briefing model.Message) (Outcome, error) {
@@ -122,6 +140,10 @@ func (j *job) finish() toolloop.Tool {
 			return toolloop.Fail("No file has changed. Make the change, or finish again and say why none is needed."), nil
 		}
 		problem := epics.Check(tree, changed)
+		// It would be committed, and no check would see it.
+		if hidden := workspace.Ignored(tree, tree.Changed(j.Base)); len(hidden) > 0 {
+			problem = fmt.Errorf(".gitignore matches %q; delete them, or do not ignore them", hidden)
+		}
 		if problem == nil && j.Accept != nil {
 			problem = j.Accept(tree)
 		}

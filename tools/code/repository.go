@@ -17,6 +17,8 @@ func NewRepositoryDraft(base spec.Tree, writable func(name string) error, rules 
 	protect := func(change Change) error {
 		if Hidden(change.Path) {
 			return fmt.Errorf("%s is protected: it is a lockfile or build output; a lockfile follows package.json by itself", change.Path)
+		} else if !IsText(change.After) {
+			return fmt.Errorf("%s would not be text, so no diff could show it; write a NUL as an escape", change.Path)
 		} else if len(change.After) > apppath.MaxFileBytes {
 			return fmt.Errorf("%s is larger than %d MiB", change.Path, apppath.MaxFileBytes>>20)
 		} else if err := writable(change.Path); err != nil {

@@ -53,6 +53,9 @@ func trimmedLines(text string) (lines []string) {
 func Security(ctx context.Context, base, tree spec.Tree) (spec.Check, []spec.ReviewFinding, error) {
 	check := spec.Check{Name: spec.CheckSecurity, Status: spec.CheckPassed}
 	after := securityreview.Run(ctx, tree, nil)
+	if after.Status == spec.ReviewBlocked {
+		return spec.Check{Name: spec.CheckSecurity, Status: spec.CheckFailed, Detail: after.Summary}, nil, ctx.Err()
+	}
 	known := map[string]int{}
 	if len(after.Findings) > 0 {
 		for _, finding := range securityreview.Run(ctx, base, nil).Findings {
