@@ -137,5 +137,15 @@ func (a *Agent) Stop(ctx context.Context) error {
 	a.stop()
 	a.stopping.Unlock()
 	a.tasks.Wait()
-	return errors.Join(a.life.Load().close(ctx), a.leave(ctx), a.queue.Stop())
+	present := a.life.Load()
+	// The others must not take this node for dead while it saves its apps' data.
+	beating, stopBeating := context.WithCancel(context.WithoutCancel(ctx))
+	var beats sync.WaitGroup
+	if a.member != nil && a.Store.Postgres() != nil {
+		beats.Go(func() { a.member.Live(beating, present.name, func() {}) })
+	}
+	err := present.close(ctx)
+	stopBeating()
+	beats.Wait()
+	return errors.Join(err, a.leave(ctx), a.queue.Stop())
 }

@@ -35,7 +35,9 @@ func (a *Agent) newLife() *life {
 	l := &life{name: cluster.NewLife()}
 	l.ctx, l.end = context.WithCancel(a.background)
 	previews, hosted := appStore{a, l}, hosting{a, l}
-	l.previews = apps.NewPool(apps.Options{Provider: a.Provider, Store: previews, Origin: previews.origin, Proposed: a.proposed, Logger: a.Logger})
+	l.previews = apps.NewPool(apps.Options{
+		Provider: a.Provider, Store: previews, Origin: previews.origin, Slot: previews.slot, Proposed: a.proposed, Logger: a.Logger,
+	})
 	l.hosted = apps.NewPool(apps.Options{
 		Provider: a.Provider, Store: hosted, Hosting: hosted, Origin: hosted.origin, IdleAfter: hostedCheckInterval, Logger: a.Logger,
 	})

@@ -52,6 +52,14 @@ func (s appStore) origin(sessionID string) string {
 	return s.Links.Preview(found)
 }
 
+func (s appStore) slot(ctx context.Context, sessionID string) (release func(), err error) {
+	found, err := s.Store.Session(ctx, sessionID)
+	if err != nil {
+		return nil, err
+	}
+	return s.slots.Acquire(s.here.ctx, found.Owner, func(int) {})
+}
+
 func (s appStore) LastGood(ctx context.Context, sessionID string) (spec.Tree, error) {
 	state, err := s.Store.State(ctx, sessionID)
 	if err != nil {

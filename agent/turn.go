@@ -22,6 +22,7 @@ import (
 )
 
 const (
+	bytesPerToken    = 4
 	recentExchanges  = 12
 	maxExchangeBytes = 3000
 )
@@ -85,7 +86,16 @@ func (b budgeted) Call(ctx context.Context, request model.Request) (model.Reply,
 	if spent, limit := b.turn.Spent, b.turn.config; spent.Tokens() >= limit.TurnTokens || spent.Cost >= limit.TurnCost {
 		return model.Reply{}, errBudget
 	}
-	return b.live.Call(ctx, request)
+	reply, err := b.live.Call(ctx, request)
+	// The provider bills a call that was cancelled, and reports nothing of it.
+	if owner := b.turn.session.Owner; err != nil && owner != "" && errors.Is(context.Cause(ctx), errCancelled) {
+		size := len(request.System)
+		for _, message := range request.Messages {
+			size += len(message.Text)
+		}
+		err = errors.Join(err, b.turn.agent.Store.ChargeTokens(context.WithoutCancel(ctx), owner, size/bytesPerToken))
+	}
+	return reply, err
 }
 
 func (t *turn) askToSpendMore() {

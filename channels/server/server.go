@@ -166,6 +166,12 @@ func (s *Server) startAgent(ctx context.Context, options Options, fixed config.C
 	})
 	if err == nil {
 		s.undo = append(s.undo, s.Agent.Stop)
+		// In case a crash came between making the first admin and this.
+		if admin, none := database.OldestAdmin(ctx); none == nil {
+			if err := s.Agent.Inherit(ctx, admin.ID); err != nil {
+				options.Logger.Warn("the MCP servers from before accounts were not handed over", "error", err)
+			}
+		}
 	}
 	return err
 }

@@ -25,7 +25,11 @@ func (s *studio) registerWorkspaces(get func(string, http.Handler)) {
 }
 
 func (s *studio) workspaces(_ http.ResponseWriter, r *http.Request) (templ.Component, error) {
-	all, err := s.agent.Workspaces(r.Context(), web.UserOf(r).ID)
+	owner := web.UserOf(r).ID
+	if web.UserOf(r).Admin {
+		owner = "" // everyone's
+	}
+	all, err := s.agent.Workspaces(r.Context(), owner)
 	return view.WorkspacesPage(web.UserOf(r), all), err
 }
 

@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
+	"strings"
 	"syscall"
 	"time"
 
@@ -131,6 +132,10 @@ func restoreBackup(ctx context.Context, to installation, file string) error {
 	// The key goes first, so that no crash leaves data without it.
 	keyFile := filepath.Join(to.DataDir, vault.KeyFile)
 	if to.key == "" {
+		// With Postgres as the target, the folder may still be that of an installation on SQLite.
+		if held, err := os.ReadFile(keyFile); err == nil && to.DatabaseURL != "" && strings.TrimSpace(string(held)) != backup.Key {
+			return fmt.Errorf("%s is another installation's key; restore with an empty EVEABLE_DATA_DIR", keyFile)
+		}
 		if err := datadir.WriteFile(keyFile, backup.Key+"\n"); err != nil {
 			return err
 		}

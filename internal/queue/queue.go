@@ -25,9 +25,10 @@ const (
 	// By default DBOS takes a hash of the binary, and a new binary would leave the old one's jobs waiting for ever.
 	applicationVersion = "1"
 	pollInterval       = 50 * time.Millisecond
-	maxRunningTurns    = 64
-	shutdownTimeout    = 10 * time.Second
-	maxConnections     = 6
+	// A turn that waits for a build slot counts too, so this is far above the number that do work at once.
+	maxRunningTurns = 1024
+	shutdownTimeout = 10 * time.Second
+	maxConnections  = 6
 )
 
 // Work runs a session's next turn. It returns an error only when ctx has ended.

@@ -43,6 +43,9 @@ func (s *Store) Backup(ctx context.Context, path, key string) error {
 	if err == nil {
 		_, err = file.db.ExecContext(ctx, `CREATE TABLE backup_key AS SELECT $1 AS key`, key)
 	}
+	if err == nil { // closing does this too, but would not report a failure
+		_, err = file.db.ExecContext(ctx, `PRAGMA wal_checkpoint(TRUNCATE)`)
+	}
 	if err = errors.Join(err, file.Close()); err != nil {
 		return err
 	}

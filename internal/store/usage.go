@@ -66,3 +66,10 @@ func (s *Store) BusySessionsIn(ctx context.Context, tx *sql.Tx, owner string) (c
 	return count, tx.QueryRowContext(ctx,
 		`SELECT COUNT(*) FROM sessions WHERE owner = $1 AND (summary LIKE '%,"working":%' OR summary LIKE '%,"unstarted":%')`, owner).Scan(&count)
 }
+
+// ChargeTokens counts an estimate for a call whose own usage was never reported.
+func (s *Store) ChargeTokens(ctx context.Context, userID string, tokens int) error {
+	_, err := s.db.ExecContext(ctx, `INSERT INTO daily_usage (user_id, day, builds, tokens, microdollars) VALUES ($1, $2, 0, $3, 0)
+		ON CONFLICT (user_id, day) DO UPDATE SET tokens = daily_usage.tokens + excluded.tokens`, userID, dayOf(time.Now()), tokens)
+	return err
+}

@@ -133,6 +133,13 @@ func (a *App) revive(ctx context.Context) error {
 	}
 	a.data.Unlock()
 
+	if slot := a.pool.options.Slot; slot != nil {
+		release, err := slot(ctx, a.id)
+		if err != nil {
+			return err
+		}
+		defer release()
+	}
 	tree, err := a.pool.options.Store.LastGood(ctx, a.id)
 	if err != nil {
 		return err

@@ -44,6 +44,8 @@ type Options struct {
 	Store    Store
 	// Origin is where people open an app's preview, such as http://name.localhost:2000.
 	Origin func(appID string) string
+	// Slot waits for leave to build a lost preview again. It may be nil.
+	Slot func(ctx context.Context, appID string) (release func(), err error)
 	// Proposed is the change to a repository that an app's preview shows, or ErrNoPreview. It may be nil.
 	Proposed func(ctx context.Context, appID string) (Source, error)
 	// IdleAfter is how long an unused sandbox is kept.
