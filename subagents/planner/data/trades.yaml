@@ -953,6 +953,14 @@ trades:
     moments: [Doors open, Opening, Main programme, Close]
     entries: ["The programme | Add the highlights. | ticket", "Food and drink | Add what is on offer. | utensils", "The setting | Add what makes it special. | map-pin"]
   - <<: *festival
+    label: Fair
+    words: [school fair, summer fair, village fair, county fair, craft fair, street fair, book fair, fete, carnival, open day]
+    hints: [fair]
+    theme: playful
+    motif: shapes
+    photo: outdoor fair stalls bunting
+    moments: [Gates open, Stalls and games, Main event, Close]
+  - <<: *festival
     label: Conference
     words: [conference, summit, meetup, hackathon, symposium, convention]
     hints: [event]
