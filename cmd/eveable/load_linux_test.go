@@ -160,7 +160,7 @@ func postJSON(url string, body any) (gjson.Result, error) {
 }
 
 func (s *loadedSession) open(turns int) error {
-	response, err := loadClient.Get(s.url + "/stream") //nolint:bodyclose // close does
+	response, err := loadClient.Get(s.url + "/stream")
 	if err != nil {
 		return err
 	}
