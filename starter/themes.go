@@ -102,11 +102,28 @@ func (t Theme) CSS(palette spec.Palette, lang string) ([]byte, error) {
 	if err := palette.Validate(); err != nil {
 		return nil, err
 	}
-	heading, body, generic := t.families(lang)
+	heading, body, generic := t.HeadingFont, t.BodyFont, "system-ui, sans-serif"
+	if t.serif {
+		generic = "serif"
+	}
+	script, _ := language.Make(lang).Script()
+	if script.String() == "Jpan" && t.serif {
+		// Japanese fonts are too large to ship, and every system has one of these.
+		generic = `"Hiragino Mincho ProN", "Yu Mincho", "Noto Serif CJK JP", serif`
+	}
+	if script.String() == "Arab" {
+		// One family for both, since each weighs as much as three Latin ones.
+		arabic := "Noto Sans Arabic"
+		if t.serif {
+			arabic = "Noto Naskh Arabic"
+		}
+		heading, body = arabic, arabic
+	}
+
 	var css strings.Builder
 	for _, family := range slices.Compact([]string{heading, body, t.monoFont}) {
 		if family != "" {
-			fmt.Fprintf(&css, "@import \"@fontsource-variable/%s/index.css\";\n", fontID(family))
+			fmt.Fprintf(&css, "@import \"@fontsource-variable/%s/index.css\";\n", strings.ReplaceAll(strings.ToLower(family), " ", "-"))
 		}
 	}
 	scheme := "light"
@@ -125,41 +142,4 @@ func (t Theme) CSS(palette spec.Palette, lang string) ([]byte, error) {
 	}
 	css.WriteString("}\n")
 	return []byte(css.String()), nil
-}
-
-func (t Theme) families(lang string) (heading, body, generic string) {
-	heading, body, generic = t.HeadingFont, t.BodyFont, "system-ui, sans-serif"
-	if t.serif {
-		generic = "serif"
-	}
-	script, _ := language.Make(lang).Script()
-	if script.String() == "Jpan" && t.serif {
-		// Japanese fonts are too large to ship, and every system has one of these.
-		generic = `"Hiragino Mincho ProN", "Yu Mincho", "Noto Serif CJK JP", serif`
-	}
-	if script.String() == "Arab" {
-		// One family for both, since each weighs as much as three Latin ones.
-		arabic := "Noto Sans Arabic"
-		if t.serif {
-			arabic = "Noto Naskh Arabic"
-		}
-		heading, body = arabic, arabic
-	}
-	return heading, body, generic
-}
-
-func fontID(family string) string { return strings.ReplaceAll(strings.ToLower(family), " ", "-") }
-
-// FontFiles are the files, by import path, that the first screen of a page in a language is sure to need.
-func (t Theme) FontFiles(lang string) (files []string) {
-	script, _ := language.Make(lang).Script()
-	subset := map[string]string{"Latn": "latin", "Arab": "arabic"}[script.String()]
-	if subset == "" {
-		return nil
-	}
-	heading, body, _ := t.families(lang)
-	for _, family := range slices.Compact([]string{heading, body}) {
-		files = append(files, fmt.Sprintf("@fontsource-variable/%[1]s/files/%[1]s-%s-wght-normal.woff2", fontID(family), subset))
-	}
-	return files
 }

@@ -60,10 +60,6 @@ func Generate(site spec.Site, assets Assets) (spec.Tree, error) {
 		return nil, err
 	}
 
-	if tree["app/fonts.ts"], err = render("fonts.ts.tmpl", theme.FontFiles(site.Language)); err != nil {
-		return nil, err
-	}
-
 	pictures := newPictures(site, assets, tree)
 	if tree[pagePath], err = render("page.tsx.tmpl", pageOf(site, pictures)); err != nil {
 		return nil, err

@@ -1,10 +1,8 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
-import { preload } from "react-dom";
 import { Footer } from "@/components/footer";
 import { Header } from "@/components/header";
 import { head, site } from "@/site";
-import { fonts } from "./fonts";
 import "./theme.css";
 import "@/styles/index.css";
 
@@ -18,9 +16,6 @@ export const metadata: Metadata = {
 };
 
 export default function RootLayout({ children }: { children: ReactNode }) {
-  // Fonts that arrive after the first paint make the page jump.
-  for (const font of fonts) preload(font.pathname, { as: "font", type: "font/woff2" });
-
   return (
     <html lang={head.language} dir={head.direction}>
       <body>
