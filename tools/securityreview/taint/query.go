@@ -142,6 +142,8 @@ func (db *database) queryCall(c *call) *value {
 		return nil
 	}
 	switch client := c.callee.api + c.holder(); {
+	case (c.name == "mapWith" || c.name == "as") && aggregate.MatchString(columnText(c.receiver)):
+		return c.receiver
 	case c.name == "from" && c.arg(0).exact && postgREST.MatchString(client) && c.holder() != "storage":
 		q := db.begin(c.node, 0, c.arg(0).text)
 		q.policed = !privileged.MatchString(client)

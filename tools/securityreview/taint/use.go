@@ -96,15 +96,22 @@ func selected(fields *value) (columns []string) {
 		return nil
 	}
 	for key, field := range fields.object.fields {
-		column := strings.TrimSpace(field.text)
 		if field.is("true") {
-			column = key
-		} else if function, isSQL := strings.CutPrefix(field.api, "drizzle-orm."); isSQL {
-			column = function + "(" + column + ")"
+			columns = append(columns, key)
+		} else {
+			columns = append(columns, columnText(field))
 		}
-		columns = append(columns, column)
 	}
 	return columns
+}
+
+// columnText writes a selected column or expression as SQL would.
+func columnText(field *value) string {
+	text := strings.TrimSpace(field.text)
+	if function, isSQL := strings.CutPrefix(field.api, "drizzle-orm."); isSQL {
+		return function + "(" + text + ")"
+	}
+	return text
 }
 
 // listedColumns reads a list of columns as SQL or PostgREST has it.
