@@ -79,9 +79,10 @@ func Start(options Options) (*Agent, error) {
 	}
 	a := &Agent{Options: options, Visits: visits.New(options.Store)}
 	env := appenv.Keeper{Store: a.Store, Vault: a.Vault, Settings: a.Config, Connect: a.Dial}
+	slots := a.Config().Team.BuildSlots
 	a.services = turn.Services{
 		Store: a.Store, Settings: a.Config, Links: a.Links, Env: env, Logger: a.Logger, Traces: a.Traces, Models: a.Models,
-		Slots: fair.New(a.Config().Team.BuildSlots), Toolchains: &turn.Toolchains{Provider: a.Provider},
+		Slots: fair.New(slots), Errands: fair.New((slots + 1) / 2), Toolchains: &turn.Toolchains{Provider: a.Provider},
 	}
 	a.services.Toolchains.Lifetime, a.endSetUps = context.WithCancel(context.Background())
 	a.Inbox = inbox.New(inbox.Options{

@@ -24,11 +24,16 @@ func toolchainOf(t *turn.Turn, app apps.App, step *journal.Step) code.Toolchain 
 }
 
 func (q queuedToolchain) Typecheck(ctx context.Context, tree spec.Tree) (*spec.Failure, error) {
-	return turn.InSlot(ctx, q.turn, q.step, func() (*spec.Failure, error) { return q.Toolchain.Typecheck(ctx, tree) })
+	release, err := q.turn.AwaitErrand(ctx, q.step)
+	if err != nil {
+		return nil, err
+	}
+	defer release()
+	return q.Toolchain.Typecheck(ctx, tree)
 }
 
 func (q queuedToolchain) Migrate(ctx context.Context, tree spec.Tree) (code.Migration, *spec.Failure, error) {
-	release, err := q.turn.AwaitSlot(ctx, q.step)
+	release, err := q.turn.AwaitErrand(ctx, q.step)
 	if err != nil {
 		return code.Migration{}, nil, err
 	}
@@ -45,5 +50,10 @@ type queuedScratch struct {
 }
 
 func (q queuedScratch) Lend(ctx context.Context, tree spec.Tree, use func(context.Context, workbench.Stage) error) (*spec.Failure, error) {
-	return turn.InSlot(ctx, q.queue.turn, q.queue.step, func() (*spec.Failure, error) { return q.Scratch.Lend(ctx, tree, use) })
+	release, err := q.queue.turn.AwaitErrand(ctx, q.queue.step)
+	if err != nil {
+		return nil, err
+	}
+	defer release()
+	return q.Scratch.Lend(ctx, tree, use)
 }

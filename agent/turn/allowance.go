@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/eveable/eveable/agent/journal"
+	"github.com/eveable/eveable/internal/fair"
 	"github.com/eveable/eveable/internal/refusal"
 	"github.com/eveable/eveable/internal/store"
 )
@@ -56,8 +57,17 @@ func (a Allowance) CheckBuilds(ctx context.Context) error {
 // AwaitSlot waits for this node's processors, and shows the place in the queue.
 // Release it before any call to a model. Releasing it again does nothing.
 func (t *Turn) AwaitSlot(ctx context.Context, step *journal.Step) (release func(), err error) {
+	return t.await(ctx, t.Slots, step)
+}
+
+// AwaitErrand is AwaitSlot for work of a few seconds, which has a queue of its own.
+func (t *Turn) AwaitErrand(ctx context.Context, step *journal.Step) (release func(), err error) {
+	return t.await(ctx, t.Errands, step)
+}
+
+func (t *Turn) await(ctx context.Context, queue *fair.Queue, step *journal.Step) (release func(), err error) {
 	waited := false
-	release, err = t.Slots.Acquire(ctx, t.Session.Owner, func(place int) {
+	release, err = queue.Acquire(ctx, t.Session.Owner, func(place int) {
 		waited = true
 		step.Progress(ctx, fmt.Sprintf("Waiting for other builds: number %d in the queue", place))
 	})

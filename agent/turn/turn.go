@@ -43,6 +43,7 @@ type Services struct {
 	Links      Links
 	Env        appenv.Keeper
 	Slots      *fair.Queue // for work that needs the processors
+	Errands    *fair.Queue // for a writer's short looks at its draft, which would wait minutes behind others' checks
 	Toolchains *Toolchains
 	Logger     *slog.Logger
 	Traces     trace.TracerProvider

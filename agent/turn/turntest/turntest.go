@@ -29,7 +29,7 @@ func New(t testing.TB) *turn.Turn {
 	require.NoError(t, err)
 	services := turn.Services{
 		Store: storetest.Open(t), Settings: func() config.Config { return config.Config{} }, Links: links{},
-		Slots: fair.New(1), Logger: slog.New(slog.DiscardHandler), Traces: noop.NewTracerProvider(),
+		Slots: fair.New(1), Errands: fair.New(1), Logger: slog.New(slog.DiscardHandler), Traces: noop.NewTracerProvider(),
 	}
 	services.Env = appenv.Keeper{Store: services.Store, Vault: sealer, Settings: services.Settings}
 	created := storetest.Session(t, services.Store, "An app")
