@@ -1,9 +1,14 @@
 package securityreview
 
 import (
+	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+
+	"github.com/eveable/eveable/internal/spec"
+	"github.com/eveable/eveable/starter"
 )
 
 func TestInputMayReachTheKitsDownloadsConfirmationsAndMarkdown(t *testing.T) {
@@ -24,4 +29,18 @@ export default async function Card({ searchParams }: { searchParams: Promise<{ t
   return <Markdown>{(await searchParams).text}</Markdown>;
 }`)
 	assert.Empty(t, Run(t.Context(), tree, nil).Findings)
+}
+
+func TestAFieldThatIsUsedOftenIsJudgedByTheNameThatEachUseGivesIt(t *testing.T) {
+	page := func(before, searched string) spec.Tree {
+		tree := starterApp(t)
+		tree["app/page.tsx"] = fmt.Appendf(nil, `import { DateField } from "@/components/ui/date-field";
+export default function Page() {
+  return <main><form method="post">%s</form><form><DateField label="Day" name="%s" /></form></main>;
+}`, strings.Repeat(`<DateField label="Day" name="`+before+`" />`, 200), searched)
+		return starter.Completed(tree)
+	}
+	review := Run(t.Context(), page("birthDate", "day"), nil)
+	assert.True(t, review.Passed(), review.Failure())
+	assert.Equal(t, "form-in-url", onlyFinding(t, page("day", "birthDate")).Rule)
 }

@@ -136,6 +136,7 @@ type runKey struct {
 	node   *syntax.Node
 	risks  [4]uint32
 	client bool
+	field  string // the personal one that it is given, which its result may hold
 }
 
 type runRecord struct {
@@ -158,6 +159,7 @@ func (cl *caller) step(c *closure, this *value, args []*value) *value {
 	key, allowed := runKey{node: c.node, client: cl.now.frame.client}, max(minRuns, nodesPerFunction/c.node.Size)
 	for i, arg := range args {
 		key.risks[i%len(key.risks)] |= cl.now.facts.risksOf(arg, 2)
+		key.field = cmp.Or(key.field, personalField(arg), cmp.Or(arg.get("children"), arg).field)
 	}
 	if all := key.risks[0] | key.risks[1] | key.risks[2] | key.risks[3]; cl.work > cl.budget && all < inputRisks {
 		key.risks, allowed = [4]uint32{all}, 1
