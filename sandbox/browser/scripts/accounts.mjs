@@ -12,9 +12,13 @@ import pg from "pg";
 
 const PASSWORD = "only-for-checks-4817";
 const PATIENCE_MS = 90_000;
+const IDLE_MS = 3000;
 
 // In demo mode the oldest account is the owner. Otherwise it is the one in drizzle.owner.
 const MAKE_OWNER = `with oldest as (update auth_user set created_at = '2020-01-01' where id = $1) update drizzle.owner set user_id = $1`;
+
+/** Connecting costs more than most statements. @type {pg.Pool | undefined} */
+let pool;
 
 /**
  * Runs one statement on the site's database, and gives its rows.
@@ -24,13 +28,11 @@ const MAKE_OWNER = `with oldest as (update auth_user set created_at = '2020-01-0
  * @returns {Promise<Record<string, any>[]>}
  */
 export async function query(site, sql, values) {
-  const client = new pg.Client({ connectionString: site.databaseUrl });
-  await client.connect();
-  try {
-    return (await client.query(sql, values)).rows;
-  } finally {
-    await client.end();
+  if (!pool || pool.options.connectionString !== site.databaseUrl) {
+    pool = new pg.Pool({ connectionString: site.databaseUrl, idleTimeoutMillis: IDLE_MS, allowExitOnIdle: true });
+    pool.on("error", () => {}); // An idle connection that is lost is made again.
   }
+  return (await pool.query(sql, values)).rows;
 }
 
 /**

@@ -72,7 +72,7 @@ function nearest(elements, text) {
  * @returns {Promise<Locator>}
  */
 export async function find(page, { action, target = "", near }, tell) {
-  const [, named, number] = /^(.+) #([1-9]\d*)$/s.exec(target) ?? [];
+  const [, named, number] = /^(.+?) ?#([1-9]\d*)$/s.exec(target) ?? [];
   const deadline = Date.now() + FIND_MS;
   /** @param {string} name @param {number} [index] */
   const search = async (name, index) => {

@@ -26,6 +26,15 @@ function holdUntilHydrated() {
   });
 }
 
+/** Runs in the page. Fetching every linked page ahead is a third of a test's work. Links that may act when fetched still are. */
+function skipPrefetches() {
+  const send = window.fetch;
+  window.fetch = async (address, options) =>
+    new Headers(options?.headers).has("next-router-prefetch") && !/\/api\/|(log|sign)-?out/i.test(String(address))
+      ? new Response(null, { status: 204 })
+      : send(address, options);
+}
+
 /** @type {Page[]} */
 const spare = [];
 /** @type {WeakSet<Page>} */
@@ -57,6 +66,7 @@ export async function giveBack(page) {
 async function make(browser, storageState) {
   const context = await browser.newContext({ storageState });
   await context.addInitScript(holdUntilHydrated);
+  await context.addInitScript(skipPrefetches);
   const page = await context.newPage();
   for (const thing of /** @type {Record<string, any>[]} */ ([page, context, context.clock])) {
     for (const name of Object.getOwnPropertyNames(Object.getPrototypeOf(thing)).filter((each) => LASTING.test(each))) {
