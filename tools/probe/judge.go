@@ -21,13 +21,13 @@ var (
 	finishes    = regexp.MustCompile(`(?i)\b(save|create|send|submit|book|place|publish|finish|continue|next|confirm|checkout|calculate)\b`)
 	adds        = regexp.MustCompile(`(?i)\b(add|plus)\b`)
 	leadsOn     = regexp.MustCompile(`(?i)\b(book|place|pay|finish|continue|next|confirm|checkout)\b`)
-	decides     = regexp.MustCompile(`(?i)^(yes,? )?(delete|remove|book|reserve)\b`)
+	decides     = regexp.MustCompile(`(?i)^(yes,? )?(delete|remove|book|reserve|withdraw)\b`)
 	settles     = regexp.MustCompile(`(?i)^(yes,? )?(approve|reject|decline|cancel|archive)\b`)
 	deletes     = regexp.MustCompile(`(?i)^(yes,? )?delete\b`)
 	needNotKeep = regexp.MustCompile(`(?i)\b(cart|basket|bag|unsubscribe|reset|check|find|look|track|verify|calculate|generate|convert|` +
 		`preview|copy|download|export|print|test|filter|all|completed|selected|draft|next|continue)\b`)
 	reportsSuccess = regexp.MustCompile(`(?i)\b(saved|successfully|(been|was|is|message|request) (sent|received|submitted|created|added|` +
-		`updated|booked|recorded|posted|deleted|cancell?ed|approved)|in touch|get back to ` +
+		`updated|booked|recorded|posted|deleted|cancell?ed|approved)|you have withdrawn|in touch|get back to ` +
 		`you|guardad[oa]s?|enviad[oa]|gespeichert|gesendet|salvato|inviato)\b|` +
 		`enregistré|envoyé|保存しました|送信しました|^\W*(\w+ )?(sent|added|created|updated|submitted|posted|booked|received|thanks|thank you)\b\D{0,120}$`)
 	reportsRefusal = regexp.MustCompile(`(?i)\b(no|not|nothing|never|cannot|unable|invalid|error|fail\w*|sorry|already|must|please|if|` +
@@ -102,6 +102,9 @@ func (op *operator) judge(at place, o outcome) *problem {
 	c, route, name := at.last(), op.w.routeOf(at.address), quoted(at.steps)
 	if faults := crashes(o.sight); len(faults) > 0 {
 		return &problem{crash: true, plain: fmt.Sprintf("Using %s on the page %s ends in an error.", name, route), detail: describe(faults)}
+	}
+	if plain, detail := misfiled(o); plain != "" {
+		return &problem{soft: true, plain: fmt.Sprintf("%s on the page %s %s.", name, route, plain), detail: detail}
 	}
 	storedBefore := slices.ContainsFunc(o.Calls, func(c call) bool { return op.w.worked["stores "+op.w.endpointOf(c)] })
 	if o.Missing || o.Trouble != "" || o.Unsettled || o.Invalid || o.Handed || o.sent || o.refused() || storedBefore ||

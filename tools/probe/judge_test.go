@@ -24,6 +24,10 @@ func TestWhatCountsAsAFaultOfAControl(t *testing.T) {
 	form := func(name string) control {
 		return control{Kind: kindSubmit, Name: name, Label: name, Fields: 1, InForm: true}
 	}
+	saved := func(row string) string {
+		return posted + `, "changes": [{"table": "events", "after": {` + row + `}}], "entries": [` +
+			`{"name": "title", "word": "zqxmarkaaba"}, {"name": "venueName", "label": "Venue", "word": "zqxmarkaabb"}]`
+	}
 	for name, c := range map[string]struct {
 		control    control
 		outcome    string
@@ -43,6 +47,21 @@ func TestWhatCountsAsAFaultOfAControl(t *testing.T) {
 		"only the browser": {control: form("Save"), outcome: typed + `, "storage": {"notes": "Zqxmarkaaba"}`, want: "only in that browser"},
 		"no handler":       {control: control{Kind: kindButton, Name: "Export"}, want: "does nothing"},
 		"a 500":            {control: form("Pay"), outcome: `"serverErrors": ["POST /pay answered 500"]`, want: "ends in an error"},
+		"a field that is dropped": {
+			control: form("Post"), outcome: saved(`"title": "Zqxmarkaaba", "venue_name": null`), want: "does not save “Venue”",
+		},
+		"two fields that are swapped": {
+			control: form("Post"), outcome: saved(`"title": "Zqxmarkaabb", "venue_name": "Zqxmarkaaba"`), want: "saves “title” as “Venue”",
+		},
+		"a withdrawal in words alone": {
+			control: control{Kind: kindSubmit, Name: "Yes, withdraw", InForm: true}, want: lost,
+			outcome: `"mutated": true, "calls": [{"method": "POST", "status": 200}], "text": "You have withdrawn."`,
+		},
+
+		"a field in its column":   {control: form("Post"), outcome: saved(`"title": "Zqxmarkaaba", "venue_name": "zqxmarkaabb"`)},
+		"a field in another":      {control: form("Post"), outcome: saved(`"title": "Zqxmarkaaba at Zqxmarkaabb", "venue_name": ""`)},
+		"a field that is hashed":  {control: form("Post"), outcome: saved(`"title": "Zqxmarkaaba", "venue_name": "9f86d081"`)},
+		"a field that has no row": {control: form("Post"), outcome: saved(`"title": "Zqxmarkaaba"`)},
 
 		"a row":                {control: form("Save"), outcome: posted + `, "changes": [{"table": "notes", "after": {"id": 1}}]`},
 		"a mail":               {control: form("Send"), outcome: posted + `, "text":"Sent", "changes":[{"table":"app_mail", "after":{"id":1}}]`},

@@ -94,6 +94,7 @@ type outcome struct {
 	Moment  int // just before
 
 	Typed                       []string
+	Entries                     []entry // those of Typed that the form must take, whatever else was chosen
 	Filled, Invalid, StillTyped bool
 	Mutated                     bool
 	Below                       string // a search box
@@ -102,6 +103,9 @@ type outcome struct {
 
 	sent bool // a message reached the inbox
 }
+
+// entry is the word that was typed into a field.
+type entry struct{ Name, Label, Word string }
 
 // driver keeps the first error, after which it does nothing and every answer is empty.
 type driver struct {

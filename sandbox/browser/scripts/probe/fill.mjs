@@ -24,6 +24,7 @@ export async function fill({ key, mark, shift, sparing }) {
     [/\b(price|amount|cost|fee|rate|budget|salary|total|quantity|qty|stock|capacity|age|minutes|hours|decimal|numeric)\b/, `${20 + shift}`],
   ];
   const CANNOT_GUESS = /coupon|promo|discount|voucher|\bcode\b|image|photo|avatar|logo/;
+  const SUBMITS = "button:not([type=button], [type=reset]), input[type=submit]";
   const count = { date: 0, time: 0 };
   /** @type {string[]} */
   const typed = [];
@@ -139,7 +140,12 @@ export async function fill({ key, mark, shift, sparing }) {
     /** @type {HTMLElement | null | undefined} */ (form?.querySelector(choices))?.click();
   }
   const invalid = fields.some((field) => field.willValidate && !field.validity.valid);
-  return { typed, filled: attached || state() !== untouched, invalid };
+  // Where a form offers a choice, an optional field may count for only one side of it.
+  const branches = form?.querySelector("select, [type=radio], [type=checkbox], [aria-pressed]") || form?.querySelectorAll(SUBMITS).length !== 1;
+  const entries = seen.typedIn
+    .map((field, i) => ({ name: field.name, label: field.labels?.[0]?.innerText ?? "", word: typed[i], counts: field.required || !branches }))
+    .filter(({ counts }) => counts);
+  return { typed, entries, filled: attached || state() !== untouched, invalid };
 }
 
 /**
