@@ -35,6 +35,7 @@ type problem struct {
 	soft  bool
 	crash bool
 	plain string // for the owner
+	skip  string // the field that a second try must leave alone, to show the fault
 
 	steps, detail, log string
 	picture            []byte

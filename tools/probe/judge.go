@@ -103,8 +103,9 @@ func (op *operator) judge(at place, o outcome) *problem {
 	if faults := crashes(o.sight); len(faults) > 0 {
 		return &problem{crash: true, plain: fmt.Sprintf("Using %s on the page %s ends in an error.", name, route), detail: describe(faults)}
 	}
-	if plain, detail := misfiled(o); plain != "" {
-		return &problem{soft: true, plain: fmt.Sprintf("%s on the page %s %s.", name, route, plain), detail: detail}
+	if found := cmp.Or(misfiled(o), wiped(o)); found != nil {
+		found.soft, found.plain = true, fmt.Sprintf("%s on the page %s %s.", name, route, found.plain)
+		return found
 	}
 	storedBefore := slices.ContainsFunc(o.Calls, func(c call) bool { return op.w.worked["stores "+op.w.endpointOf(c)] })
 	if o.Missing || o.Trouble != "" || o.Unsettled || o.Invalid || o.Handed || o.sent || o.refused() || storedBefore ||

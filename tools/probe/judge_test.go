@@ -28,6 +28,10 @@ func TestWhatCountsAsAFaultOfAControl(t *testing.T) {
 		return posted + `, "changes": [{"table": "events", "after": {` + row + `}}], "entries": [` +
 			`{"name": "title", "word": "zqxmarkaaba"}, {"name": "venueName", "label": "Venue", "word": "zqxmarkaabb"}]`
 	}
+	edited := func(found, after string) string {
+		return posted + `, "found": {` + found + `}, "changes": [{"table": "recipes", ` +
+			`"before": {"title": "Zqxmarkaaaa", "method": "Zqxmarkaaab"}, "after": {"title": "Zqxmarkaaba", "method": ` + after + `}}]`
+	}
 	for name, c := range map[string]struct {
 		control    control
 		outcome    string
@@ -53,15 +57,23 @@ func TestWhatCountsAsAFaultOfAControl(t *testing.T) {
 		"two fields that are swapped": {
 			control: form("Post"), outcome: saved(`"title": "Zqxmarkaabb", "venue_name": "Zqxmarkaaba"`), want: "saves “title” as “Venue”",
 		},
+		"an edit that opens with a field empty": {
+			control: form("Save"), outcome: edited(`"title": "Zqxmarkaaaa", "method": ""`, `""`), want: "erases the “method”",
+		},
+		"an edit that loses a field which it showed": {
+			control: form("Save"), outcome: edited(`"title": "Zqxmarkaaaa", "method": "Zqxmarkaaab"`, `null`), want: "erases the “method”",
+		},
 		"a withdrawal in words alone": {
 			control: control{Kind: kindSubmit, Name: "Yes, withdraw", InForm: true}, want: lost,
 			outcome: `"mutated": true, "calls": [{"method": "POST", "status": 200}], "text": "You have withdrawn."`,
 		},
 
-		"a field in its column":   {control: form("Post"), outcome: saved(`"title": "Zqxmarkaaba", "venue_name": "zqxmarkaabb"`)},
-		"a field in another":      {control: form("Post"), outcome: saved(`"title": "Zqxmarkaaba at Zqxmarkaabb", "venue_name": ""`)},
-		"a field that is hashed":  {control: form("Post"), outcome: saved(`"title": "Zqxmarkaaba", "venue_name": "9f86d081"`)},
-		"a field that has no row": {control: form("Post"), outcome: saved(`"title": "Zqxmarkaaba"`)},
+		"a field in its column":     {control: form("Post"), outcome: saved(`"title": "Zqxmarkaaba", "venue_name": "zqxmarkaabb"`)},
+		"a field in another":        {control: form("Post"), outcome: saved(`"title": "Zqxmarkaaba at Zqxmarkaabb", "venue_name": ""`)},
+		"a field that is hashed":    {control: form("Post"), outcome: saved(`"title": "Zqxmarkaaba", "venue_name": "9f86d081"`)},
+		"an empty field that keeps": {control: form("Save"), outcome: edited(`"title": "Zqxmarkaaaa", "method": ""`, `"Zqxmarkaaab"`)},
+		"a step that clears a note": {control: form("Approve"), outcome: edited(`"method": ""`, `""`)},
+		"a field that has no row":   {control: form("Post"), outcome: saved(`"title": "Zqxmarkaaba"`)},
 
 		"a row":                {control: form("Save"), outcome: posted + `, "changes": [{"table": "notes", "after": {"id": 1}}]`},
 		"a mail":               {control: form("Send"), outcome: posted + `, "text":"Sent", "changes":[{"table":"app_mail", "after":{"id":1}}]`},

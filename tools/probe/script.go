@@ -94,7 +94,8 @@ type outcome struct {
 	Moment  int // just before
 
 	Typed                       []string
-	Entries                     []entry // those of Typed that the form must take, whatever else was chosen
+	Entries                     []entry           // those of Typed that the form must take, whatever else was chosen
+	Found                       map[string]string // the start of what each text field held before, by its name
 	Filled, Invalid, StillTyped bool
 	Mutated                     bool
 	Below                       string // a search box

@@ -104,8 +104,11 @@ func (op *operator) use(ctx context.Context, p *person, at place, how pass) bool
 		op.w.undo(ctx, o)
 		op.w.serverLog()
 		with["patient"], with["unhurried"] = true, first.soft
+		if first.skip != "" {
+			with["skip"] = first.skip
+		}
 		o = op.w.act(ctx, p, at, with)
-		if second := op.judge(at, o); second != nil {
+		if second := op.judge(at, o); second != nil && second.skip == "" {
 			if second.soft == first.soft {
 				second.key = id
 				op.w.report(ctx, p, at, *second)

@@ -15,6 +15,7 @@ const HUMAN_MS = 3200;
  * @property {boolean} sparing
  * @property {boolean} patient Begins from a fresh page, and waits for what comes late.
  * @property {boolean} [unhurried]
+ * @property {string} [skip]
  * @property {string} [query] For a search box.
  */
 

@@ -7,8 +7,9 @@
  * @param {string} how.mark With one more letter, it is a field's word.
  * @param {number} how.shift Keeps two people from choosing the same day or number.
  * @param {boolean} how.sparing Is for a form that has refused the first try: it leaves out what is optional, and takes today.
+ * @param {string} [how.skip] The name of a field to leave as it is.
  */
-export async function fill({ key, mark, shift, sparing }) {
+export async function fill({ key, mark, shift, sparing, skip }) {
   const seen = /** @type {import("./controls.mjs").Watched} */ (window).eveableWatch;
   const { element, fields = [] } = seen.controls.get(key) ?? {};
   const DAY_MS = 86_400_000;
@@ -87,8 +88,10 @@ export async function fill({ key, mark, shift, sparing }) {
 
   const state = () => fields.map((field) => `${field.value} ${/** @type {HTMLInputElement} */ (field).checked}`).join();
   const untouched = state();
+  const found = fields.filter((field) => /^text(area)?$/.test(field.type)).map(({ name, value }) => [name, value.slice(0, 100)]);
   seen.typedIn = [];
   for (const [index, field] of fields.slice(0, 26).entries()) {
+    if (field.name === skip) continue;
     const word = mark + String.fromCharCode(97 + index);
     const group = /** @type {HTMLInputElement[]} */ (fields.filter((other) => other.name === field.name));
     if (field instanceof HTMLSelectElement) {
@@ -141,11 +144,12 @@ export async function fill({ key, mark, shift, sparing }) {
   }
   const invalid = fields.some((field) => field.willValidate && !field.validity.valid);
   // Where a form offers a choice, an optional field may count for only one side of it.
-  const branches = form?.querySelector("select, [type=radio], [type=checkbox], [aria-pressed]") || form?.querySelectorAll(SUBMITS).length !== 1;
-  const entries = seen.typedIn
-    .map((field, i) => ({ name: field.name, label: field.labels?.[0]?.innerText ?? "", word: typed[i], counts: field.required || !branches }))
-    .filter(({ counts }) => counts);
-  return { typed, entries, filled: attached || state() !== untouched, invalid };
+  const choice = form?.querySelector("select, [type=radio], [type=checkbox], [aria-pressed]");
+  const branches = choice || form?.querySelectorAll(SUBMITS).length !== 1;
+  const entries = seen.typedIn.flatMap(({ name, labels, required }, i) =>
+    required || !branches ? { name, label: labels?.[0]?.innerText ?? "", word: typed[i] } : [],
+  );
+  return { typed, entries, found: Object.fromEntries(found), filled: attached || state() !== untouched, invalid };
 }
 
 /**
