@@ -112,3 +112,19 @@ func BenchmarkAppOf200Files(b *testing.B) {
 	}
 	b.ReportMetric(float64(size)/1000, "kB")
 }
+
+func TestSeedsAndDemoRowsAreNobodysRequestUnlessOneReachesThem(t *testing.T) {
+	const imports = "import { eq } from \"drizzle-orm\";\nimport { getDb } from \"@/db\";\nimport { notes } from \"./schema\";\n"
+	for path, name := range map[string]string{"db/seeds.ts": "seeds", "db/demo.ts": "demoOnly"} {
+		tree := starterApp(t)
+		tree[path] = []byte(imports + "export const " + name + ` = { copies: async (db) => {
+  for (const note of await db.select().from(notes)) await db.insert(notes).values({ userId: note.userId, body: note.body });
+} };
+export const everything = async () => (await getDb()).select().from(notes);`)
+		assert.Empty(t, Run(t.Context(), tree, nil).Findings, path)
+
+		tree["app/api/all/route.ts"] = []byte(`import { everything } from "@/` + strings.TrimSuffix(path, ".ts") + `";
+export const GET = async () => Response.json(await everything());`)
+		assert.Equal(t, "missing-authorization", onlyFinding(t, tree).Rule, path)
+	}
+}

@@ -41,6 +41,7 @@ type query struct {
 	policed  bool   // it goes through row-level security, if the database has any
 	result   *value
 	columns  []string // that it reads, if it names them
+	seeding  bool     // it runs as the database opens, for no request in particular
 	followed bool     // the code has its rows only through result
 	// index is its place among the entry's queries. Those from until on, if that is set, run only when it did not.
 	index, until int
@@ -80,6 +81,9 @@ func (db *database) begin(node *syntax.Node, verb verb, table string) *query {
 	q := &query{place: db.now.here(node), entry: db.now.entry, verb: verb, table: table, filter: trusted, data: trusted,
 		checked: db.now.entry.checked,
 		result:  db.now.unknown(), index: len(db.now.entry.queries), counts: totals[node.Name()]}
+	for f := db.now.frame; f != nil && !q.seeding; f = f.caller {
+		q.seeding = f.module != nil && f.module.file.Path == "db/plumbing/prepare.ts"
+	}
 	if db.now.entry.inSession == 0 && !db.now.frame.client {
 		db.now.entry.queries = append(db.now.entry.queries, q)
 	}

@@ -64,7 +64,9 @@ func (o *ownership) checkOwnership(e *entry) {
 		asked = asked || o.gate.asked
 	}
 	for _, q := range e.queries {
-		if q.isScoped() {
+		if q.seeding {
+			continue
+		} else if q.isScoped() {
 			asked = true
 			continue
 		}
