@@ -22,7 +22,7 @@ import (
 )
 
 var (
-	apps      = flag.String("apps", "split", "a pattern for the apps to try")
+	apps      = flag.String("apps", "runs", "a pattern for the apps to try")
 	faults    = flag.String("faults", "^3 ", `a pattern for the faults to plant, each of which is named "NUMBER KIND"`)
 	soundRuns = flag.Int("sound", 1, "how often each app is checked with no fault")
 )
