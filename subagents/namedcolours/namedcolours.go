@@ -41,13 +41,24 @@ type Wishes struct {
 // In reads the owner's newest words. A colour that the palette so far has is no wish: "make the crimson darker".
 func In(words string, before spec.Palette) *Wishes {
 	w := &Wishes{before: before, remind: aboutColours.MatchString(words)}
-	for _, found := range colour.Mentions(words) {
+	mentions := colour.Mentions(words)
+	for i, found := range mentions {
+		if i > 0 && defines(mentions[i-1], found, found) || i+1 < len(mentions) && defines(found, mentions[i+1], found) {
+			continue
+		}
 		isKnown := has(&before, found.Value) || slices.ContainsFunc(w.named, func(m colour.Mention) bool { return m.Value == found.Value })
 		if !isKnown && len(w.named) < maxColours && !notItself.MatchString(found.Before[max(0, len(found.Before)-reach):]) {
 			w.named = append(w.named, found)
 		}
 	}
 	return w
+}
+
+// defines reports whether two mentions in a row are one colour, as in "forest green (#1f6f43)", of which word is only the name.
+func defines(first, second, word colour.Mention) bool {
+	isCode := func(m colour.Mention) bool { return strings.HasPrefix(m.Name, "#") }
+	between := second.Before[len(first.Before)+len(first.Name):]
+	return !isCode(word) && isCode(first) != isCode(second) && strings.Trim(between, " (:=") == ""
 }
 
 // Values gives each word's colour, for the prompt.

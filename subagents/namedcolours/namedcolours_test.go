@@ -49,3 +49,10 @@ func TestAPaletteThatIgnoresANamedColourGoesBackOnce(t *testing.T) {
 	require.ErrorContains(t, wishes.Hold(&got), `"teal" is #008080`)
 	assert.NoError(t, wishes.Hold(&got))
 }
+
+func TestACodeBesideANameIsThatNamesValue(t *testing.T) {
+	for _, words := range []string{"In forest green (#1f6f43).", "#1F6F43 (forest green)", "Forest green: #1f6f43"} {
+		assert.Equal(t, map[string]string{"#1f6f43": "#1f6f43"}, In(words, spec.Palette{}).Values(), words)
+	}
+	assert.Len(t, In("Crimson, #1f6f43 and gold", spec.Palette{}).Values(), 3)
+}

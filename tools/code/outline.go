@@ -73,7 +73,10 @@ func describe(name string, content []byte) string {
 	}
 	line := fmt.Sprintf("%s (%d lines)", name, bytes.Count(bytes.TrimSuffix(content, []byte("\n")), []byte("\n"))+1)
 	if IsScript(name) {
-		for _, match := range exportedName.FindAllSubmatch(content, maxOutlineExports) {
+		for i, match := range exportedName.FindAllSubmatch(content, maxOutlineExports+1) {
+			if i == maxOutlineExports {
+				return line + " and more"
+			}
 			line += " " + string(match[1])
 		}
 	}

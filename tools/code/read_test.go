@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"github.com/eveable/eveable/internal/model"
+	"github.com/eveable/eveable/internal/spec"
 	"github.com/eveable/eveable/tools/code"
 )
 
@@ -97,4 +98,11 @@ func TestDelete(t *testing.T) {
 	assert.NotContains(t, b.draft.Tree(), "a.ts")
 	b.refuses("delete_file", arguments{"path": "a.ts"}, "no file a.ts")
 	b.refuses("delete_file", arguments{"path": "tsconfig.json"}, "protected")
+}
+
+func TestAnOutlineSaysWhenAFileExportsMoreThanItLists(t *testing.T) {
+	for count, end := range map[int]string{12: " a\n", 13: " a and more\n"} {
+		outline := code.Outline(spec.Tree{"lib/many.ts": []byte(strings.Repeat("export const a = 1;\n", count))})
+		assert.True(t, strings.HasSuffix(outline, end), outline)
+	}
 }
