@@ -100,7 +100,7 @@ func onlyTheOwnerGivesRoles(t *testing.T, db database) {
 	for _, closed := range []string{"teacher", "owner", "admin", "seller,teacher"} {
 		assert.Equal(t, "false", ana.act("choose", closed).body, closed)
 	}
-	for _, action := range []string{"change", "suspend", "invite"} {
+	for _, action := range []string{"change", "suspend", "invite", "grant"} {
 		assert.Equal(t, http.StatusNotFound, ana.act(action, id, "teacher").status, action)
 	}
 	assert.Equal(t, http.StatusNotFound, ana.send("GET", "/admin/people", "").status)
@@ -108,11 +108,20 @@ func onlyTheOwnerGivesRoles(t *testing.T, db database) {
 
 	assert.Equal(t, "true", ana.act("choose", "seller").body)
 	assert.Equal(t, "seller", ana.role())
+	assert.Equal(t, http.StatusNotFound, ana.act("grantAsSeller", id, "seller").status, "an open role gives none")
 	assert.Contains(t, owner.act("change", id, "owner").body, "no such role")
 	owner.act("change", id, "teacher")
 	assert.Equal(t, "false", ana.act("choose", "seller").body, "what the owner gave stays")
 	assert.Equal(t, "teacher", ana.role())
 	assert.Equal(t, `["ana"]`, owner.act("holders", "teacher").body)
+
+	db.query("insert into auth_user (id, name, email) values ('new', 'new', 'new@pupils.example')")
+	for _, refused := range [][2]string{{"new", "owner"}, {id, "seller"}, {db.idOf("boss"), "seller"}} {
+		assert.Equal(t, "false", ana.act("grant", refused[0], refused[1]).body, refused)
+	}
+	assert.Equal(t, "true", ana.act("grant", "new", "seller").body)
+	assert.Equal(t, `["new"]`, owner.act("holders", "seller").body)
+	db.query("delete from auth_user where id = 'new'")
 
 	assert.Contains(t, owner.act("suspend", db.idOf("boss"), "yes").body, "error")
 	owner.act("suspend", id, "yes")

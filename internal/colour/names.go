@@ -24,7 +24,8 @@ var (
 		all := map[string]RGB{"rebeccapurple": 0x663399, "rebecca purple": 0x663399, "navy blue": 0x000080}
 		for name, value := range colornames.Map {
 			parts := compound.FindStringSubmatch(name)
-			if parts != nil && parts[1] == "" {
+			// People mean dark colours by these two, which CSS gives to a pale lilac and an orange.
+			if parts != nil && parts[1] == "" || name == "plum" || name == "chocolate" {
 				continue
 			}
 			all[name] = RGB(value.R)<<16 | RGB(value.G)<<8 | RGB(value.B)

@@ -50,6 +50,10 @@ func TestAPaletteThatIgnoresANamedColourGoesBackOnce(t *testing.T) {
 	assert.NoError(t, wishes.Hold(&got))
 }
 
+func TestANameThatCSSGivesToAnotherColourIsLeftToTheModel(t *testing.T) {
+	assert.Empty(t, In("In plum purple and chocolate", spec.Palette{}).Values())
+}
+
 func TestACodeBesideANameIsThatNamesValue(t *testing.T) {
 	for _, words := range []string{"In forest green (#1f6f43).", "#1F6F43 (forest green)", "Forest green: #1f6f43"} {
 		assert.Equal(t, map[string]string{"#1f6f43": "#1f6f43"}, In(words, spec.Palette{}).Values(), words)

@@ -24,7 +24,7 @@ import { z } from "zod";
 import { getDb } from "@/db";
 import { user } from "@/db/auth-schema";
 import { notes } from "@/db/schema";
-import { chooseRole, hasRole, requireRole, requireRole as guard } from "@/lib/roles";
+import { chooseRole, grantRole, hasRole, requireRole, requireRole as guard } from "@/lib/roles";
 import { requireUser } from "@/lib/session";
 export async function act(id: string, role: string) { const db = await getDb(); %s }`
 	)
@@ -33,6 +33,8 @@ export async function act(id: string, role: string) { const db = await getDb(); 
 		`await guard(["staff", "owner"], "/notes/" + id);` + anyNote:             "",
 		`if (!(await hasRole(await requireUser(), "staff"))) return;` + anyNote:  "",
 		`const me = await requireRole("seller");` + ownNote:                      "",
+		`await grantRole(id, "seller", "staff");`:                                "",
+		`await grantRole(id, role, "staff");`:                                    "role-from-input",
 		`await chooseRole(role);`:                                                "",
 		`await requireRole("owner"); await db.update(user).set({ role });`:       "",
 		`await requireRole("seller");` + anyNote:                                 "missing-authorization",

@@ -43,6 +43,10 @@ func (s *sessions) guardCall(j *judge, c *call) *value {
 		wanted = c.arg(0).flat()
 	case "hasRole":
 		wanted = c.arg(1).flat()
+	case "grantRole": // It is a guard too, but the app's own rows need one that the review can see.
+		j.refuseInput(rule.RoleFromInput, c.node, mix(c.arg(1), c.arg(2)).flat(), riskSQL, "%s chooses which role is given, or by whom.")
+		s.now.entry.asked = true
+		return s.now.unknown()
 	case "chooseRole": // It refuses all but the open roles.
 		s.now.entry.asked = true
 		return s.now.unknown()

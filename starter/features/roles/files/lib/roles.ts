@@ -2,8 +2,8 @@ import { and, asc, eq, inArray, or } from "drizzle-orm";
 import { notFound } from "next/navigation";
 import { getDb } from "@/db";
 import { requireUser } from "@/lib/session";
-import { namedRoles, type OpenRole } from "./accounts/named-roles";
-import { hasNoRole, people, type Role, roleIn, standing, withRole } from "./accounts/people";
+import { type NamedRole, namedRoles, type OpenRole } from "./accounts/named-roles";
+import { hasNoRole, isNotOwners, people, type Role, roleIn, standing, withRole } from "./accounts/people";
 
 export { type Role, roleLabel } from "./accounts/people";
 
@@ -44,6 +44,20 @@ export async function chooseRole(role: OpenRole | "member") {
   const db = await getDb();
   const free = or(hasNoRole(), inArray(people.role, open));
   const changed = await db.update(people).set({ role }).where(and(eq(people.id, asking.id), free)).returning({ id: people.id });
+  return changed.length > 0;
+}
+
+/**
+ * Lets staff with the role `by` give a plain member a role, as when they approve an application. Anyone else gets "not found".
+ * False if the account has another role. A role that anyone may take cannot give one.
+ */
+export async function grantRole(accountId: string, role: NamedRole, by: NamedRole | "owner") {
+  const mayGive = by === "owner" || namedRoles.some((named) => named.role === by && !named.open);
+  await requireRole(mayGive ? by : "owner");
+  if (!namedRoles.some((named) => named.role === role)) return false;
+  const db = await getDb();
+  const free = and(isNotOwners(), or(hasNoRole(), eq(people.role, role)));
+  const changed = await db.update(people).set({ role }).where(and(eq(people.id, accountId), free)).returning({ id: people.id });
   return changed.length > 0;
 }
 

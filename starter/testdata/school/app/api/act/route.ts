@@ -1,7 +1,7 @@
 import { acceptInvitation, invite, readInvitation } from "@/lib/accounts/invitation-actions";
 import { findPeople } from "@/lib/accounts/people";
 import { changeRole, setSuspended } from "@/lib/accounts/people-actions";
-import { chooseRole, peopleWithRole } from "@/lib/roles";
+import { chooseRole, grantRole, peopleWithRole } from "@/lib/roles";
 
 /** Calls an action with whatever it is sent, as anyone can with a server action. */
 export async function POST(request: Request) {
@@ -11,6 +11,8 @@ export async function POST(request: Request) {
   form.set("role", second);
   const actions: Record<string, () => Promise<unknown>> = {
     choose: () => chooseRole(first),
+    grant: () => grantRole(first, second, "teacher"),
+    grantAsSeller: () => grantRole(first, second, "seller"),
     change: () => changeRole(first, form),
     suspend: () => setSuspended(first, second === "yes"),
     invite: () => invite(form),
