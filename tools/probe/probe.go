@@ -112,7 +112,7 @@ func (w *walk) result(failure *spec.Failure) Result {
 	f := &w.found
 	for _, pattern := range w.routes.Dynamic {
 		if !slices.Contains(f.routes, pattern) && !f.has(pattern) && !f.enough() {
-			f.note("The page %s was not tried, as nothing led to it.", pattern)
+			f.note("The search for crashes and leaks did not reach the page %s.", pattern)
 		}
 	}
 	result := Result{

@@ -93,8 +93,8 @@ func TestASoundAppPassesAndEachPlantedFaultIsNamed(t *testing.T) {
 	require.True(t, failure.Hard())
 	assert.Equal(t, probe.NeedsFixes, result.Status)
 	assert.ElementsMatch(t, slices.Collect(maps.Values(planted)), failure.Plain)
-	assert.Equal(t, "The page /people/[id] was not tried, as nothing led to it. Some of /contact is hard to use for people with a disability.",
-		result.Remarks())
+	assert.Equal(t, "The search for crashes and leaks did not reach the page /people/[id]. "+
+		"Some of /contact is hard to use for people with a disability.", result.Remarks())
 	assert.Equal(t, "picture", failure.ScreenshotID)
 	for _, evidence := range []string{
 		`As a signed-in member, at desktop width: open /tickets/`, `fill in the fields, use "Send"`, "the replies table is locked",
