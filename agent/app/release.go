@@ -168,7 +168,8 @@ func (r *release) autofix(ctx context.Context, step *journal.Step, files spec.Tr
 	}
 	head, _ := r.State.Head()
 	fixer := autofix.Fixer{
-		Toolchain: toolchainOf(r.Turn, r.Sandbox.App, step), Observe: turn.Observer(ctx, step), Requirements: head.Source.Brief.Requirements,
+		Toolchain: toolchainOf(r.Turn, r.Sandbox.App, step), Observe: turn.Observer(ctx, step),
+		Requirements: slices.DeleteFunc(slices.Clone(head.Source.Brief.Requirements), head.Source.Awaits),
 	}
 	if r.HasModel() {
 		fixer.Caller = r.Caller(ctx, step)

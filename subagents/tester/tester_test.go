@@ -106,6 +106,14 @@ func TestATesterThatGivesOutLeavesNoCheckBroken(t *testing.T) {
 	assert.Equal(t, []string{spec.Works, look(passing)}, []string{job.Outcomes["R1"].Status, job.Suite.Helpers()})
 }
 
+func TestHelpersCanBeAddedWithoutSendingTheOthersAgain(t *testing.T) {
+	const added = "export const day = () => 1;"
+	job, _ := test(t, helped, modeltest.Call("write_checks", tester.Checks{
+		AddHelpers: added, Checks: []tester.Check{{ID: "R2", Body: passing}},
+	}))
+	assert.Equal(t, look(passing)+"\n"+added+"\n", job.Suite.Helpers())
+}
+
 func TestChangedHelpersAreTriedOnEveryCheckThatUsesThem(t *testing.T) {
 	helpers := func(body string) model.Reply {
 		return modeltest.Call("write_checks", tester.Checks{

@@ -19,8 +19,9 @@ const maxFailuresInFull = 5
 
 // Checks is the arguments of write_checks.
 type Checks struct {
-	Helpers string  `json:"helpers,omitempty" jsonschema_description:"All of helpers.mjs, as exported functions; expect is imported. Leave it out to keep it."`
-	Checks  []Check `json:"checks"`
+	Helpers    string  `json:"helpers,omitempty" jsonschema_description:"All of helpers.mjs, as exported functions; expect is imported. Leave it out to keep it."`
+	AddHelpers string  `json:"addHelpers,omitempty" jsonschema_description:"New exported functions, put after those that there are."`
+	Checks     []Check `json:"checks"`
 }
 
 // Check is one requirement's test.
@@ -52,8 +53,8 @@ func (w *work) writeTool() toolloop.Tool {
 		"The job ends when all pass."
 	return toolloop.NewTool("write_checks", description, func(ctx context.Context, given Checks) (toolloop.Result, error) {
 		before := w.Suite.Helpers()
-		if strings.TrimSpace(given.Helpers) != "" {
-			if err := w.Suite.PutHelpers(given.Helpers); err != nil {
+		if strings.TrimSpace(given.Helpers+given.AddHelpers) != "" {
+			if err := w.Suite.PutHelpers(cmp.Or(strings.TrimSpace(given.Helpers), before) + "\n" + given.AddHelpers); err != nil {
 				return toolloop.Fail("Nothing was saved, since the helpers cannot be used: %v.", err), nil
 			}
 		}
