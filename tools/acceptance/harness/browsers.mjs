@@ -26,7 +26,7 @@ function holdUntilHydrated() {
   });
 }
 
-/** Runs in the page. Fetching every linked page ahead is a third of a test's work. Links that may act when fetched still are. */
+/** Runs in the page. Fetching every link ahead is a third of a page load's work. Links that may act when fetched still are. */
 function skipPrefetches() {
   const send = window.fetch;
   window.fetch = async (address, options) =>
