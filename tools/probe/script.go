@@ -94,7 +94,7 @@ type outcome struct {
 	Moment  int // just before
 
 	Typed                       []string
-	Entries                     []entry           // those of Typed that the form must take, whatever else was chosen
+	Entries                     []entry           // the words in the form that it must take, whatever else was chosen
 	Found                       map[string]string // the start of what each text field held before, by its name
 	Filled, Invalid, StillTyped bool
 	Mutated                     bool

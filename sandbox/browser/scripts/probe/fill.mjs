@@ -146,9 +146,11 @@ export async function fill({ key, mark, shift, sparing, skip }) {
   // Where a form offers a choice, an optional field may count for only one side of it.
   const choice = form?.querySelector("select, [type=radio], [type=checkbox], [aria-pressed]");
   const branches = choice || form?.querySelectorAll(SUBMITS).length !== 1;
-  const entries = seen.typedIn.flatMap(({ name, labels, required }, i) =>
-    required || !branches ? { name, label: labels?.[0]?.innerText ?? "", word: typed[i] } : [],
-  );
+  const entries = fields.flatMap(({ name, labels, required, value }) => {
+    // It may have been typed before another of the form's controls was tried.
+    const word = /zqxmark[a-z]+/.exec(value.toLowerCase())?.[0];
+    return word && (required || !branches) ? { name, label: labels?.[0]?.innerText ?? "", word } : [];
+  });
   return { typed, entries, found: Object.fromEntries(found), filled: attached || state() !== untouched, invalid };
 }
 
