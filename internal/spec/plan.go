@@ -29,6 +29,12 @@ type Brief struct {
 	Requirements []Requirement `json:"requirements,omitempty"`
 	// Edits are the owner's requests since the site was built, oldest first. They are already applied.
 	Edits []string `json:"earlierEdits,omitempty"`
+	// Material is the documents that the owner attached, oldest first.
+	Material []Material `json:"material,omitempty"`
+	// Brand is the team's brand kit as it was when the design was begun.
+	Brand *Brand `json:"brand,omitempty"`
+	// Instructions are the project's standing ones as they are now. Models are told them apart from the brief.
+	Instructions string `json:"-"`
 	// SiteSoFar is the site that a redesign replaces. Its copy is to be kept.
 	SiteSoFar *Site `json:"siteSoFar,omitempty"`
 }

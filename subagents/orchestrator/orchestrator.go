@@ -18,6 +18,8 @@ type Input struct {
 	Existing *spec.Plan      `json:"existing,omitempty"`
 	Request  string          `json:"request"`
 	Notes    []string        `json:"revisionNotes,omitempty"`
+	Material []spec.Material `json:"material,omitempty"`
+	Brand    *spec.Brand     `json:"brand,omitempty"`
 	Images   []model.Image   `json:"-"`
 }
 
