@@ -1,0 +1,1 @@
+// The fields on the design card.
