@@ -1,0 +1,2 @@
+/** @param {object} _parts */
+export function enableEditing(_parts) {}
