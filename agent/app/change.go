@@ -18,6 +18,10 @@ type change struct {
 	Notes   []string       `json:"notes,omitempty"`
 	// FirstStage says that the rest of a large app is to be built next.
 	FirstStage bool `json:"firstStage,omitempty"`
+	// ByHand says that the owner asked for these very files, so autofix stays out of it.
+	ByHand bool `json:"byHand,omitempty"`
+	// Broken is why a change by hand cannot go to the gates. It is a version all the same, so that no typing is lost.
+	Broken *spec.Failure `json:"broken,omitempty"`
 	// Declined says why there is no draft.
 	Declined string `json:"declined,omitempty"`
 	// Needless says that the writer itself ended with nothing to change, and did not just give out.

@@ -16,7 +16,7 @@ import (
 // CheckCommand refuses a command before it is queued.
 func CheckCommand(state *session.State, targets publish.Targets, command session.Command) (err error) {
 	switch newest := len(state.Versions); command.Name {
-	case session.CommandRestore:
+	case session.CommandRestore, session.CommandSave:
 		_, err = VersionOf(state, command.Version)
 	case session.CommandRecheck, session.CommandRepair, session.CommandPublish:
 		_, err = VersionOf(state, newest)
@@ -56,6 +56,8 @@ func (p Pipeline) command(ctx context.Context, command session.Command) error {
 	switch command.Name {
 	case session.CommandRestore:
 		return p.restore(ctx, command.Version)
+	case session.CommandSave:
+		return p.save(ctx, command)
 	case session.CommandRecheck:
 		return p.recheck(ctx)
 	case session.CommandRetry:

@@ -239,7 +239,13 @@ func (p Pipeline) land(ctx context.Context, made change, earlier []string) error
 	if err := p.Turn.Versions.Save(ctx, made.Draft, made.Source, made.Summary); err != nil {
 		return err
 	}
-	if err := p.newRelease(made).run(ctx); err != nil {
+	r := p.newRelease(made)
+	if made.ByHand {
+		r.loop.Limit = func(spec.Gate) int { return 0 }
+	}
+	if made.Broken != nil {
+		return r.conclude(ctx, made.Broken, nil)
+	} else if err := r.run(ctx); err != nil {
 		return err
 	}
 	p.Warm()

@@ -56,6 +56,7 @@ const (
 	CommandRollback = "rollback" // ask, then return production or hosting to Deployment
 	CommandUnhost   = "unhost"   // ask, then take the hosted app offline
 	CommandRetry    = "retry"    // go on with unfinished work, or else recheck a version that failed
+	CommandSave     = "save"     // make a version of Edit, which a person made to Version
 )
 
 // Command is a request that needs no reading by a model.
@@ -65,8 +66,10 @@ type Command struct {
 	Deployment string `json:"deployment,omitempty"`
 	// Target says what a rollback without a Deployment takes one step back.
 	Target string `json:"target,omitempty"`
-	// Text is an error that the user ran into in the preview, with its log.
+	// Text is an error that the user ran into in the preview, with its log, or what a save changes.
 	Text string `json:"text,omitempty"`
+	// Edit is the blob that holds a save's changes.
+	Edit string `json:"edit,omitempty"`
 	// Plan is the user's edit of a proposed plan.
 	Plan *spec.WorkPlan `json:"plan,omitempty"`
 }

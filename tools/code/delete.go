@@ -19,7 +19,7 @@ func Delete(draft *Draft) toolloop.Tool {
 		if _, exists := draft.tree[name]; !exists {
 			return toolloop.Fail("Nothing was deleted: %v.", draft.missing(name)), nil
 		}
-		if problem := draft.apply(name, nil); problem != nil {
+		if problem := draft.Apply(name, nil); problem != nil {
 			return toolloop.Fail("Refused: %v.", problem), nil
 		}
 		draft.purposes[name] = "Removed"

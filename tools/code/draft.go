@@ -70,8 +70,8 @@ func (d *Draft) State() string {
 // Begin says that the changes so far were preparation, and do not count as work done.
 func (d *Draft) Begin() { d.prepared = d.revision }
 
-// apply makes a change of the model's, if every rule allows it.
-func (d *Draft) apply(name string, content []byte) error {
+// Apply makes a change of a model's or a person's, if every rule allows it.
+func (d *Draft) Apply(name string, content []byte) error {
 	for _, rule := range d.rules {
 		if err := rule(Change{Path: name, Before: d.tree[name], After: content}); err != nil {
 			return err

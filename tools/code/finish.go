@@ -73,10 +73,7 @@ func Finish(draft *Draft, toolchain Toolchain, reviews ...Review) toolloop.Tool 
 			toldOfHome = true
 			return failed(failure), nil
 		}
-		failure, err := draft.addKitParts(ctx, toolchain)
-		if failure == nil && err == nil {
-			failure, err = draft.Migrate(ctx, toolchain)
-		}
+		failure, err := draft.Complete(ctx, toolchain)
 		if failure != nil {
 			return failed(failure), nil
 		}
@@ -84,6 +81,14 @@ func Finish(draft *Draft, toolchain Toolchain, reviews ...Review) toolloop.Tool 
 	})
 	tool.Closing = true
 	return tool
+}
+
+// Complete adds what follows from the draft's code: the parts of the kit that it imports, and its migrations.
+func (d *Draft) Complete(ctx context.Context, toolchain Toolchain) (*spec.Failure, error) {
+	if failure, err := d.addKitParts(ctx, toolchain); failure != nil || err != nil {
+		return failure, err
+	}
+	return d.Migrate(ctx, toolchain)
 }
 
 // ReadingTools look at a draft and cannot change it.

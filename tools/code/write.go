@@ -69,7 +69,7 @@ func (d *Draft) save(change Change, check func() error) toolloop.Result {
 		problem = check()
 	}
 	if problem == nil {
-		problem = d.apply(change.Path, change.After)
+		problem = d.Apply(change.Path, change.After)
 	}
 	if problem != nil {
 		return toolloop.Fail("Refused, and %s is as it was: %v.", change.Path, problem)
