@@ -136,6 +136,11 @@ func (a *Accounts) newUser(ctx context.Context, name, password string, admin boo
 // Users lists the accounts.
 func (a *Accounts) Users(ctx context.Context) ([]store.User, error) { return a.store.Users().List(ctx) }
 
+// Named finds an account by its name, however that is typed, or gives store.ErrNotFound.
+func (a *Accounts) Named(ctx context.Context, name string) (store.User, error) {
+	return a.store.Users().Named(ctx, plainName(name))
+}
+
 // SetAdmin changes a user's role. The last admin stays one.
 func (a *Accounts) SetAdmin(ctx context.Context, id string, admin bool) error {
 	return explain(a.store.Users().SetAdmin(ctx, id, admin), "user")

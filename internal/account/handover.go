@@ -17,7 +17,7 @@ func (a *Accounts) HandOn(ctx context.Context, from, toName, only string) error 
 	} else if !errors.Is(err, store.ErrNotFound) {
 		return err
 	}
-	heir, err := a.store.Users().Named(ctx, plainName(toName))
+	heir, err := a.Named(ctx, toName)
 	if err != nil {
 		return explain(err, "user")
 	}

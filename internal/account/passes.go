@@ -40,12 +40,21 @@ func (p *Passes) Issue(kind Pass, preview, credentialID string) (string, error) 
 	return base64.RawURLEncoding.EncodeToString(sealed), err
 }
 
-// Check gives the credential behind a pass, or store.ErrNotFound.
-func (p *Passes) Check(ctx context.Context, kind Pass, preview, text string) (store.Credential, error) {
+// Holder gives the id that a pass was issued for, or store.ErrNotFound.
+func (p *Passes) Holder(kind Pass, preview, text string) (string, error) {
 	var pass sealedPass
 	sealed, err := base64.RawURLEncoding.DecodeString(text)
 	if err != nil || p.vault.Open(kind.label+preview, sealed, &pass) != nil || p.now().Unix() > pass.Expires {
-		return store.Credential{}, store.ErrNotFound
+		return "", store.ErrNotFound
 	}
-	return p.credentials.Find(ctx, pass.Credential, p.now())
+	return pass.Credential, nil
+}
+
+// Check gives the credential behind a pass, or store.ErrNotFound.
+func (p *Passes) Check(ctx context.Context, kind Pass, preview, text string) (store.Credential, error) {
+	id, err := p.Holder(kind, preview, text)
+	if err != nil {
+		return store.Credential{}, err
+	}
+	return p.credentials.Find(ctx, id, p.now())
 }
