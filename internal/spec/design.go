@@ -12,6 +12,9 @@ type Design struct {
 	ComponentGuidance       []ComponentGuidance     `json:"componentGuidance"`
 	Risks                   []string                `json:"risks"`
 	ApprovalPrompt          string                  `json:"approvalPrompt" jsonschema:"minLength=1" jsonschema_description:"One short question that asks the owner to approve this design."`
+	FirstScreen             *FirstScreen            `json:"firstScreen,omitempty"`
+	// Directions are the looks on offer until one is approved. DesignSpec is the chosen one.
+	Directions []DesignSpec `json:"directions,omitempty" jsonschema:"-"`
 }
 
 // Reference is an existing design that informed ours.
@@ -35,6 +38,7 @@ type DesignSpec struct {
 	Style      string     `json:"style" jsonschema_description:"The name of one of the listed themes. It fixes fonts, spacing and radius."`
 	Palette    Palette    `json:"palette"`
 	Typography Typography `json:"typography"`
+	HeroLayout string     `json:"heroLayout,omitempty" jsonschema:"enum=split,enum=centered,enum=cover" jsonschema_description:"For a site: its first screen."`
 	Shell      string     `json:"shell,omitempty" jsonschema:"enum=topbar,enum=sidebar,enum=editorial" jsonschema_description:"For an app: its frame."`
 	ShellTone  string     `json:"shellTone,omitempty" jsonschema:"enum=plain,enum=brand,enum=dark" jsonschema_description:"For an app: its frame's colour."`
 }
