@@ -123,6 +123,7 @@ func TestTheOtherEventsHaveNoLines(t *testing.T) {
 		session.HostingStopped{}, session.InsForgeGranted{}, session.Concluded{}, session.Renamed{}, session.WorkspaceOpened{},
 		session.TeamChosen{}, session.BaseChosen{}, session.PlanProposed{}, session.ChangeProposed{}, session.WorkDropped{},
 		session.ChangeApplied{}, session.Remembered{}, session.Opened{},
+		session.DesignCorrected{},
 	} {
 		script = append(script, rendered{event, ""})
 	}

@@ -264,6 +264,7 @@ var eventTypes = map[string]Event{
 	"workspace.opened": WorkspaceOpened{}, "team.chosen": TeamChosen{}, "base.chosen": BaseChosen{},
 	"plan.proposed": PlanProposed{}, "change.proposed": ChangeProposed{}, "work.dropped": WorkDropped{},
 	"change.applied": ChangeApplied{}, "remembered": Remembered{},
+	"design.corrected": DesignCorrected{},
 }
 
 var typeNames = func() map[reflect.Type]string {

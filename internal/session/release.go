@@ -18,6 +18,8 @@ type Version struct {
 	// The fold adds the words that asked for it, if any did, and how far the user was told that it got.
 	Request string  `json:"-"`
 	Outcome Outcome `json:"-"`
+	// InputID is that of the turn that made it.
+	InputID string `json:"-"`
 }
 
 // Source is what a version was made from, and so what an edit starts from.

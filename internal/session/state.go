@@ -83,6 +83,7 @@ func (s *State) Apply(entry Entry) {
 	s.applyToRetries(entry)
 	s.applyToTalk(entry)
 	s.applyToApp(entry)
+	s.applyToDetails(entry)
 	s.applyToVerdicts(entry)
 	s.applyToRepo(entry)
 	s.applyToControls(entry)
@@ -145,6 +146,9 @@ func (s *State) applyToApp(entry Entry) {
 		s.Proposal = &event
 	case VersionSaved:
 		event.At, event.Request = entry.At, s.retries.running.words
+		if s.Running != nil {
+			event.InputID = s.Running.ID
+		}
 		s.Versions = append(s.Versions, event.Version)
 		s.Proposal, s.Pending, s.answering, s.Review = nil, nil, nil, nil
 		s.Flows = FlowsChecked{}

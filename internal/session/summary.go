@@ -40,9 +40,9 @@ func (s *Summary) Apply(entry Entry) {
 			s.Ending, s.Closed = true, !s.Busy()
 		}
 	case DesignProposed:
-		if !s.Named {
-			s.Title = Title(event.Brief.Plan.Name)
-		}
+		s.titleBy(event.Brief.Plan.Name)
+	case DesignCorrected:
+		s.titleBy(event.Brief.Plan.Name)
 	case WorkspaceOpened:
 		s.Workspace = event.WorkspaceID
 	case Renamed:
@@ -61,6 +61,12 @@ func (s *Summary) Apply(entry Entry) {
 				s.Thumbnail = shot.ID
 			}
 		}
+	}
+}
+
+func (s *Summary) titleBy(planned string) {
+	if !s.Named {
+		s.Title = Title(planned)
 	}
 }
 

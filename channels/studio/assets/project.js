@@ -3,6 +3,8 @@ import { call } from "./api.js";
 import { Composer } from "./composer.js";
 import "./design.js";
 import { find } from "./dom.js";
+import "./details.js";
+import { enableEditing } from "./editor.js";
 import { watchInbox } from "./inbox.js";
 import { follow } from "./live.js";
 import { enableManaging } from "./manage.js";
@@ -60,6 +62,7 @@ enableActions((source) => {
 
 enableRunningApp(() => tabs.refresh());
 enableManaging(() => tabs.refresh());
+enableEditing({ id, preview, tabs, composer });
 
 function tick() {
   for (const timer of document.querySelectorAll("[data-since]")) {

@@ -41,6 +41,11 @@ var icons = map[string]string{
 	"plus":     "M12 5.5v13M5.5 12h13",
 	"back":     "M19 12H5M11 6l-6 6 6 6",
 	"chart":    "M6 19v-6M12 19V5M18 19v-9",
+	"undo":     "M9 14L4.5 9.5 9 5M4.5 9.5H14a5 5 0 0 1 0 10h-3",
+	"redo":     "M15 14l4.5-4.5L15 5M19.5 9.5H10a5 5 0 0 0 0 10h3",
+	"down":     "M12 5v14M6 13l6 6 6-6",
+	"grip":     "M9 6h.01M15 6h.01M9 12h.01M15 12h.01M9 18h.01M15 18h.01",
+	"palette":  "M12 4a8 8 0 0 0 0 16c2.5 0 1-3.5 3.5-4H17a3 3 0 0 0 3-3c0-5-3.5-9-8-9zM8 12h.01M10 8.5h.01M14.5 8.5h.01",
 }
 
 var stepIcons = map[string]string{
