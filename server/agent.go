@@ -114,6 +114,9 @@ func (l links) Hosted(ctx context.Context, sessionID, suggestion string) (string
 	return l.previews.Directory.Origin(ctx, sessionID, suggestion)
 }
 
+// Studio is the origin of the studio.
+func (l links) Studio() string { return l.service }
+
 // Export is the address of a session's app as a zip.
 func (l links) Export(of store.Session) string {
 	return l.service + api.Prefix + "/sessions/" + of.ID + "/export"

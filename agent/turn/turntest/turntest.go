@@ -62,4 +62,6 @@ type links struct{}
 func (links) Preview(store.Session) string { return "http://preview.test" }
 func (links) Export(store.Session) string  { return "http://export.test" }
 
+func (links) Studio() string { return "http://studio.test" }
+
 func (links) Hosted(context.Context, string, string) (string, error) { return "", store.ErrNotFound }
