@@ -74,9 +74,12 @@ func (p Pipeline) command(ctx context.Context, command session.Command) error {
 
 // restore makes an earlier version the newest. Autofix stays out of it, since the owner asked for those very files.
 func (p Pipeline) restore(ctx context.Context, number int) error {
+	return p.restoreAs(ctx, number, fmt.Sprintf("Restored version %d. Later versions and stored data are kept.", number))
+}
+
+func (p Pipeline) restoreAs(ctx context.Context, number int, summary string) error {
 	version, _ := p.Turn.State.Version(number)
 	gone := dropped(seen(p.Turn.State).Source.Brief.Requirements, version.Source.Brief.Requirements)
-	summary := fmt.Sprintf("Restored version %d. Later versions and stored data are kept.", number)
 	back, err := earlierDraft(ctx, p.Turn, p.Sandbox.App, version)
 	if err != nil {
 		return err

@@ -104,11 +104,7 @@ func (p Pipeline) act(ctx context.Context, verdict spec.Intent) error {
 	case verdict.Intent == spec.IntentPublish && now.HasApp:
 		return p.offerToPublish(ctx)
 	}
-	t.AskAgain()
-	if verdict.Intent == spec.IntentAnalyze && now.HasApp && t.HasModel() {
-		return codeWriter{t, p.Sandbox.App}.explain(ctx)
-	}
-	return talker{t, p.Targets}.chat(ctx)
+	return p.respond(ctx, verdict)
 }
 
 func withNote(proposal session.DesignProposed, note string) session.DesignProposed {
@@ -136,6 +132,9 @@ func (p Pipeline) propose(ctx context.Context, proposal session.DesignProposed, 
 		return d.needsModel(ctx, design.NeedsModel, err)
 	}
 	proposal.Brief.Design = &design.Value
+	if proposal.Redesign { // The project keeps its own words.
+		design.Value.FirstScreen = nil
+	}
 	if design.Value.InformationArchitecture.SiteMode == "multi_page" {
 		proposal.Brief.Plan.Kind = spec.KindApp
 	}
@@ -166,6 +165,7 @@ func (p Pipeline) answer(ctx context.Context, question session.Question, option 
 
 // build carries out an approved design.
 func (p Pipeline) build(ctx context.Context, proposal session.DesignProposed) (err error) {
+	proposal.Brief = proposal.Brief.Settled()
 	var earlier []string
 	if proposal.Redesign {
 		earlier, err = startFromSeen(ctx, p.Turn, false)
@@ -269,7 +269,7 @@ func (r *release) run(ctx context.Context) error {
 			return r.conclude(ctx, failure, nil)
 		}
 		if about := preview.Describe(); about.Needs == "" && !r.HasModel() {
-			const prompt = "No model has judged this site's content. Look at the preview first: deploy it to Vercel?"
+			const prompt = "No model has judged this site's content. Look at the preview first: send it to Vercel?"
 			r.publisher.Confirm(session.Question{Prompt: prompt}, "", about.Option)
 			return r.conclude(ctx, nil, nil)
 		}
