@@ -149,7 +149,7 @@ func (t Theme) CSS(palette spec.Palette, lang string) ([]byte, error) {
 		// Japanese fonts are too large to ship, and every system has one of these.
 		generic = `"Hiragino Mincho ProN", "Yu Mincho", "Noto Serif CJK JP", serif`
 	}
-	if script.String() == "Arab" {
+	if HasOwnFonts(lang) {
 		// One family for both, since each weighs as much as three Latin ones.
 		arabic := "Noto Sans Arabic"
 		if t.serif {
@@ -161,7 +161,7 @@ func (t Theme) CSS(palette spec.Palette, lang string) ([]byte, error) {
 	var css strings.Builder
 	for _, family := range slices.Compact([]string{heading, body, t.monoFont}) {
 		if family != "" {
-			fmt.Fprintf(&css, "@import \"@fontsource-variable/%s/index.css\";\n", strings.ReplaceAll(strings.ToLower(family), " ", "-"))
+			fmt.Fprintf(&css, "@import \"%s%s/index.css\";\n", fontScope, FontFile(family))
 		}
 	}
 	scheme := "light"

@@ -17,11 +17,21 @@ type Editable struct {
 type Outline struct {
 	Theme    *Theme    `json:"theme,omitempty" doc:"Absent if the app's code no longer has the theme's file."`
 	Sections []Section `json:"sections"`
+	Details  []Detail  `json:"details" doc:"What a site says of itself, and the links that still need an address."`
+}
+
+// Detail is a text of a site that is not edited where it shows.
+type Detail struct {
+	Target      string `json:"target"`
+	Label       string `json:"label"`
+	Text        string `json:"text"`
+	Placeholder bool   `json:"placeholder"`
 }
 
 // Trial is what some edits would give.
 type Trial struct {
-	CSS string `json:"css" doc:"Shows the new theme on the page as it was built. Empty if no edit changes the theme."`
+	CSS string            `json:"css" doc:"Shows the new theme on the page as it was built. Empty if no edit changes the theme."`
+	Art map[string]string `json:"art,omitempty" doc:"A site's artwork in a new palette: data URLs, by the address that the page has."`
 	Outline
 }
 
@@ -43,6 +53,7 @@ type Choices struct {
 // Font is one family.
 type Font struct {
 	Name         string `json:"name"`
+	File         string `json:"file" doc:"Its name under /studio/fonts."`
 	Serif        bool   `json:"serif"`
 	HeadingsOnly bool   `json:"headingsOnly"`
 }
@@ -77,6 +88,8 @@ type Section struct {
 	Heading     string `json:"heading"`
 	Text        string `json:"text,omitempty"`
 	Placeholder bool   `json:"placeholder"`
+	Tone        string `json:"tone,omitempty" enum:"muted,inverse,brand"`
+	Picture     bool   `json:"picture" doc:"It shows one."`
 	TakesItems  bool   `json:"takesItems"`
 	NeedsItems  bool   `json:"needsItems" doc:"Its last item cannot be removed."`
 	Items       []Item `json:"items" doc:"In the page's order."`
@@ -91,6 +104,7 @@ type Item struct {
 	Detail      string `json:"detail,omitempty"`
 	Text        string `json:"text,omitempty"`
 	Placeholder bool   `json:"placeholder"`
+	Picture     bool   `json:"picture" doc:"It shows one."`
 }
 
 // Node is an element of the page, as the build served it.
@@ -123,23 +137,25 @@ const (
 
 // Place is where an element comes from.
 type Place struct {
-	Kind        string `json:"kind" enum:"site,source,row,unknown"`
-	Target      string `json:"target,omitempty" doc:"For an edit of the same version. Absent if it cannot be changed on the page."`
-	Text        string `json:"text,omitempty" doc:"The words that an edit replaces."`
-	Before      string `json:"before,omitempty" doc:"What the element says before them."`
-	After       string `json:"after,omitempty"`
-	Label       string `json:"label,omitempty"`
-	Multiline   bool   `json:"multiline" doc:"Line breaks are shown."`
-	Required    bool   `json:"required" doc:"It cannot be emptied."`
-	Placeholder bool   `json:"placeholder"`
-	Section     string `json:"section,omitempty" doc:"The target of the section that it lies in."`
-	Item        string `json:"item,omitempty" doc:"The target of the item that it lies in."`
-	Logo        string `json:"logo,omitempty" doc:"A target for a picture, if the element is the brand."`
-	File        string `json:"file,omitempty"`
-	Line        int    `json:"line,omitempty"`
-	Row         *Row   `json:"row,omitempty"`
-	Reason      string `json:"reason,omitempty" doc:"Why there is no target, in plain words."`
-	Context     string `json:"context" doc:"To add to the context of a message about the element."`
+	Kind        string  `json:"kind" enum:"site,source,row,unknown"`
+	Target      string  `json:"target,omitempty" doc:"For an edit of the same version. Absent if it cannot be changed on the page."`
+	Text        string  `json:"text,omitempty" doc:"The words that an edit replaces."`
+	Before      string  `json:"before,omitempty" doc:"What the element says before them."`
+	After       string  `json:"after,omitempty"`
+	Label       string  `json:"label,omitempty"`
+	Picture     bool    `json:"picture" doc:"The target takes a picture, and text is what that shows."`
+	Link        *Detail `json:"link,omitempty" doc:"The address, if the words are those of a site's link."`
+	Multiline   bool    `json:"multiline" doc:"Line breaks are shown."`
+	Required    bool    `json:"required" doc:"It cannot be emptied."`
+	Placeholder bool    `json:"placeholder"`
+	Section     string  `json:"section,omitempty" doc:"The target of the section that it lies in."`
+	Item        string  `json:"item,omitempty" doc:"The target of the item that it lies in."`
+	Logo        string  `json:"logo,omitempty" doc:"A target for a picture, if the element is the brand."`
+	File        string  `json:"file,omitempty"`
+	Line        int     `json:"line,omitempty"`
+	Row         *Row    `json:"row,omitempty"`
+	Reason      string  `json:"reason,omitempty" doc:"Why there is no target, in plain words."`
+	Context     string  `json:"context" doc:"To add to the context of a message about the element."`
 }
 
 // Row is one in the preview's database.

@@ -10,6 +10,12 @@ type Requirement struct {
 	Stored bool `json:"stored,omitempty"`
 }
 
+// Rename is a change that the owner made to words on a page.
+type Rename struct {
+	From string `json:"from"`
+	To   string `json:"to"`
+}
+
 // What a browser saw of a requirement.
 const (
 	Works      = "works"

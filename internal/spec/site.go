@@ -16,6 +16,7 @@ type Site struct {
 	BusinessType BusinessType `json:"businessType,omitempty"`
 	Theme        string       `json:"theme"`
 	Palette      Palette      `json:"palette"`
+	Look         *Look        `json:"look,omitempty" jsonschema_description:"Only if the owner asked for other fonts or corners than the theme has."`
 	Motif        Motif        `json:"motif" jsonschema_description:"What the artwork shows wherever there is no photo."`
 	Logo         string       `json:"logo,omitempty" jsonschema_description:"The name of an upload that is a logo."`
 	Email        *Fact        `json:"email,omitempty"`

@@ -49,7 +49,7 @@ func (s Site) Validate() error {
 	if len(s.Sections) == 0 || len(s.Sections) > MaxSections {
 		return fmt.Errorf("a site has 1 to %d sections, not %d", MaxSections, len(s.Sections))
 	}
-	check := siteCheck{ids: map[string]bool{}, problems: []error{s.Palette.Validate()}}
+	check := siteCheck{ids: map[string]bool{}, problems: []error{s.Palette.Validate(), s.Look.Validate()}}
 	check.texts("site", reflect.ValueOf(s))
 	check.required("name", s.Name)
 	check.required("title", s.Title)

@@ -44,7 +44,7 @@ func Generate(site spec.Site, assets Assets) (spec.Tree, error) {
 	tree, library := starter.ExportFiles(site.Name), starter.SiteLibrary()
 	maps.Copy(tree, starter.SiteBase())
 	var err error
-	tree[starter.ThemePath], err = theme.CSS(site.Palette, site.Language)
+	tree[starter.ThemePath], err = theme.With(site.Look).CSS(site.Palette, site.Language)
 	if err != nil {
 		return nil, err
 	}
