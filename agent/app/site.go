@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -33,9 +34,9 @@ func (w siteWriter) write(ctx context.Context, brief spec.Brief, earlier session
 	}
 	call := journal.Subagent("site_writer", brief.Plan.Brief)
 	site, err := journal.Run(ctx, w.Journal, call, func(step *journal.Step) (result journal.Result[spec.Site], err error) {
-		if w.HasModel() {
+		if w.HasModel() && brief.Draft == nil {
 			redesigned := brief
-			redesigned.SiteSoFar = earlier.Site
+			redesigned.SiteSoFar = cmp.Or(earlier.Site, brief.SiteSoFar)
 			result.Value, err = sitewriter.Write(ctx, w.Caller(ctx, step), redesigned, uploads)
 		} else {
 			result.Value = offline.Site(brief, uploads)
@@ -45,6 +46,7 @@ func (w siteWriter) write(ctx context.Context, brief spec.Brief, earlier session
 	if err != nil {
 		return change{}, err
 	}
+	brief.Draft = nil
 	made := change{Source: session.Source{Brief: brief, Site: &site}, Summary: "Built the site for " + brief.Plan.Name + "."}
 	return w.generate(ctx, made, assets, uploads, earlier.Site != nil)
 }

@@ -30,6 +30,8 @@ const (
 type Links interface {
 	Preview(store.Session) string
 	Export(store.Session) string
+	// Studio is the origin of the studio.
+	Studio() string
 	// Hosted is the only source of a hosted app's primary origin. An app with no name gets one made from the suggestion,
 	// or if that is empty, the error is store.ErrNotFound. It reads the store.
 	Hosted(ctx context.Context, sessionID, suggestion string) (origin string, err error)

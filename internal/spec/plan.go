@@ -35,6 +35,8 @@ type Brief struct {
 	Brand *Brand `json:"brand,omitempty"`
 	// Instructions are the project's standing ones as they are now. Models are told them apart from the brief.
 	Instructions string `json:"-"`
+	// Draft is the built-in planner's page, until it is built.
+	Draft *Draft `json:"draft,omitempty"`
 	// SiteSoFar is the site that a redesign replaces. Its copy is to be kept.
 	SiteSoFar *Site `json:"siteSoFar,omitempty"`
 }

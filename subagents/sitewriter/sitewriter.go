@@ -47,11 +47,9 @@ func Write(ctx context.Context, caller model.Caller, brief spec.Brief, uploads [
 	site, err := model.Ask(ctx, caller, "site", request, func(site *spec.Site) error {
 		var planned []spec.PlannedSection
 		if design := brief.Design; design != nil {
-			planned, site.Palette = design.InformationArchitecture.Sections, design.DesignSpec.Palette
-			if theme, ok := starter.ThemeNamed(design.DesignSpec.Style); ok {
-				site.Theme = theme.Name
-			}
+			planned = design.InformationArchitecture.Sections
 		}
+		brief.Shape(site, attached.names)
 		for i, section := range site.Sections {
 			// Not worth writing the whole site again for.
 			if !slices.Contains(spec.SiteLayouts[section.Kind], section.Layout) {
