@@ -65,6 +65,10 @@ func (s saver) draft(ctx context.Context) (made change, err error) {
 		design := *brief.Design
 		design.DesignSpec, brief.Design = *s.edit.Design, &design
 	}
+	listed := made.Source.Brief.Requirements
+	kept := slices.DeleteFunc(slices.Clone(listed), func(r spec.Requirement) bool { return slices.Contains(s.edit.Outdated, r) })
+	made.Source.Brief.Requirements, made.Notes = kept, dropped(listed, kept)
+	made.Source.Renamed = slices.Concat(made.Source.Renamed, s.edit.Renamed)
 	if s.edit.Site != nil && s.head.Source.Site != nil {
 		made, err = s.withSite(ctx, made)
 		if err != nil || len(s.edit.Files) == 0 {

@@ -36,6 +36,10 @@ type Edit struct {
 	Packages []string `json:"packages,omitempty"`
 	// Typed are the person's own words on a site, which are never again taken for placeholders.
 	Typed []string `json:"typed,omitempty"`
+	// Renamed are words of an app that were changed, which its checks may still look for.
+	Renamed []spec.Rename `json:"renamed,omitempty"`
+	// Outdated are the requirements that ask for a look which the edit replaces.
+	Outdated []spec.Requirement `json:"outdated,omitempty"`
 	// Earlier is all that the saves up to After had set.
 	Earlier Content `json:"earlier,omitzero"`
 }

@@ -33,6 +33,8 @@ type Source struct {
 	Generated string `json:"generated,omitempty"`
 	// Checks is the commit that holds the app's tests/. It is apart from the app's own, so no writer can reach it.
 	Checks string `json:"checks,omitempty"`
+	// Renamed are words that were changed on the page, which the checks may still look for.
+	Renamed []spec.Rename `json:"renamed,omitempty"`
 	// Unbuilt are the stages of a large app that are still to come.
 	Unbuilt []spec.Stage `json:"unbuilt,omitempty"`
 }
