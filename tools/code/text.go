@@ -30,14 +30,31 @@ func Plain(content []byte) string {
 	return strings.ReplaceAll(strings.TrimPrefix(string(content), byteOrderMark), "\r\n", "\n")
 }
 
-// SavedLike encodes text with the byte order mark and line ends of original.
+// SavedLike encodes text with the byte order mark and line ends of original. Where those are mixed, a line that is kept keeps its own.
 func SavedLike(original []byte, text string) []byte {
-	text = Plain([]byte(text))
-	if bytes.Contains(original, []byte("\r\n")) {
-		text = strings.ReplaceAll(text, "\n", "\r\n")
+	body, marked := strings.CutPrefix(string(original), byteOrderMark)
+	usual, ends := "\n", map[string][]string{}
+	if 2*strings.Count(body, "\r\n") > strings.Count(body, "\n") {
+		usual = "\r\n"
 	}
-	if bytes.HasPrefix(original, []byte(byteOrderMark)) {
-		text = byteOrderMark + text
+	for line := range strings.Lines(body) {
+		if bare, ended := strings.CutSuffix(line, "\n"); ended {
+			bare = strings.TrimSuffix(bare, "\r")
+			ends[bare] = append(ends[bare], line[len(bare):])
+		}
 	}
-	return []byte(text)
+	saved := []byte{}
+	if marked {
+		saved = append(saved, byteOrderMark...)
+	}
+	for line := range strings.Lines(Plain([]byte(text))) {
+		bare, ended := strings.CutSuffix(line, "\n")
+		saved = append(saved, bare...)
+		if own := ends[bare]; ended && len(own) > 0 {
+			saved, ends[bare] = append(saved, own[0]...), own[1:]
+		} else if ended {
+			saved = append(saved, usual...)
+		}
+	}
+	return saved
 }

@@ -17,10 +17,7 @@ const typecheckDescription = `Run the TypeScript compiler over the project, and 
 // Typecheck is the typecheck tool.
 func Typecheck(draft *Draft, toolchain Toolchain) toolloop.Tool {
 	return toolloop.NewTool("typecheck", typecheckDescription, func(ctx context.Context, _ struct{}) (toolloop.Result, error) {
-		failure, err := draft.addKitParts(ctx, toolchain)
-		if failure == nil && err == nil {
-			failure, err = toolchain.Typecheck(ctx, draft.Tree())
-		}
+		failure, err := draft.Typecheck(ctx, toolchain)
 		if failure == nil && err == nil {
 			failure, err = draft.Migrate(ctx, toolchain)
 		}
@@ -35,6 +32,14 @@ func Typecheck(draft *Draft, toolchain Toolchain) toolloop.Tool {
 		}
 		return toolloop.OK("No errors."), nil
 	})
+}
+
+// Typecheck runs the compiler, once the draft has the parts of the kit that it imports.
+func (d *Draft) Typecheck(ctx context.Context, toolchain Toolchain) (*spec.Failure, error) {
+	if failure, err := d.addKitParts(ctx, toolchain); failure != nil || err != nil {
+		return failure, err
+	}
+	return toolchain.Typecheck(ctx, d.Tree())
 }
 
 func failed(failure *spec.Failure) toolloop.Result {
