@@ -5,12 +5,14 @@ import { applyFragments } from "./morph.js";
 /** The workspace's tabs. Each has an address of its own, and on a phone the chat is one of them. */
 export class Tabs {
   #project = find("#project");
+  #more = find("#more-tabs");
   #loading = new AbortController();
 
   constructor() {
     on("click", "a[data-tab]", (link, event) => {
       if (event.metaKey || event.ctrlKey || event.shiftKey) return;
       event.preventDefault();
+      this.#more.togglePopover(false);
       const address = link.getAttribute("href") ?? "";
       if (address !== location.pathname + location.search) history.pushState(null, "", address);
       void this.#open();
@@ -18,6 +20,10 @@ export class Tabs {
     on("change", "select[data-opens]", (select) => {
       history.pushState(null, "", /** @type {HTMLSelectElement} */ (select).value);
       void this.#open();
+    });
+    this.#more.addEventListener("beforetoggle", () => {
+      const { bottom, left } = find("#more-tab").getBoundingClientRect();
+      Object.assign(this.#more.style, { top: `${bottom}px`, left: `min(${left}px, 100% - 11rem)` });
     });
     addEventListener("popstate", () => this.#open());
     on("click", "#chat-tab", () => this.showChat());
@@ -49,7 +55,8 @@ export class Tabs {
   #setChat(shown) {
     this.#project.classList.toggle("chatting", shown);
     find("#chat-tab").ariaCurrent = String(shown);
-    find(shown ? "#chat-tab" : `.tabs [data-tab="${this.#tab}"]`).scrollIntoView({ block: "nearest", inline: "nearest" });
+    const link = document.querySelector(`.tabs > [data-tab="${this.#tab}"]`) ?? find("#more-tab");
+    (shown ? find("#chat-tab") : link).scrollIntoView({ block: "nearest", inline: "nearest" });
   }
 
   async #open() {

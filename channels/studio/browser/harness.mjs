@@ -29,7 +29,12 @@ export const message = page.locator("#composer textarea");
 /** @param {string} name */
 export const press = (name) => page.getByRole("button", { name, exact: true }).click();
 /** @param {string} name */
-export const openTab = (name) => page.getByRole("navigation", { name: "Workspace" }).getByRole("link", { name }).click();
+export async function openTab(name) {
+  const tabs = page.getByRole("navigation", { name: "Workspace" });
+  await tabs.waitFor();
+  if (await tabs.locator("#more-tabs a", { hasText: name }).count()) await tabs.getByRole("button", { name: "More" }).click();
+  await tabs.getByRole("link", { name }).click();
+}
 /** @param {string | RegExp} text */
 export const see = (text, within = "body") => page.locator(within).getByText(text).filter({ visible: true }).first().waitFor();
 /** @param {string} text */
@@ -43,7 +48,7 @@ export async function say(text) {
 }
 
 /**
- * Presses a button of the Deployments tab, and confirms in the chat.
+ * Presses a button of the Publishing tab, and confirms in the chat.
  * @param {string} button
  * @param {string} option
  */

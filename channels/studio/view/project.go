@@ -23,14 +23,6 @@ func (p *Project) page(tab string) string {
 	return "/projects/" + p.ID + when(tab != p.FirstTab(), "/"+tab)
 }
 
-// tabTitle is apart from a tab's name, which is in addresses.
-func tabTitle(name string) string {
-	if name == "deployments" {
-		return "Publishing"
-	}
-	return sentence(name)
-}
-
 func (p *Project) status() status {
 	if p.State.Pending != nil && !p.State.Busy() {
 		return status{"waiting", "Waiting for you"}
