@@ -11,12 +11,12 @@ import (
 	"golang.org/x/image/colornames"
 )
 
-// In everyday speech these name a whole family, so none stands for one value. CSS's "brown" is a red.
-const families = `red|orange|yellow|green|blue|purple|pink|brown|grey|gray`
+// Families is a pattern of words that in everyday speech name a whole family, so none stands for one value. CSS's "brown" is a red.
+const Families = `red|orange|yellow|green|blue|purple|pink|brown|grey|gray`
 
 var (
 	hexCode  = regexp.MustCompile(`^#(?:[0-9a-f]{3}){1,2}$`)
-	compound = regexp.MustCompile(`^(.*?)(` + families + `)$`)
+	compound = regexp.MustCompile(`^(.*?)(` + Families + `)$`)
 	// "Dark green" describes a green, where "darkgreen" is the CSS name.
 	qualifier = regexp.MustCompile(`^(?:dark|light|medium|pale|deep)`)
 

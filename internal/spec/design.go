@@ -38,6 +38,7 @@ type DesignSpec struct {
 	Style      string     `json:"style" jsonschema_description:"The name of one of the listed themes. It fixes fonts, spacing and radius."`
 	Palette    Palette    `json:"palette"`
 	Typography Typography `json:"typography"`
+	Look       Look       `json:"look,omitempty,omitzero" jsonschema_description:"Only if the owner asked for other fonts or corners than the theme has."`
 	HeroLayout string     `json:"heroLayout,omitempty" jsonschema:"enum=split,enum=centered,enum=cover" jsonschema_description:"For a site: its first screen."`
 	Shell      string     `json:"shell,omitempty" jsonschema:"enum=topbar,enum=sidebar,enum=editorial" jsonschema_description:"For an app: its frame."`
 	ShellTone  string     `json:"shellTone,omitempty" jsonschema:"enum=plain,enum=brand,enum=dark" jsonschema_description:"For an app: its frame's colour."`

@@ -42,6 +42,10 @@ func (b Brief) Shape(site *Site, uploads []string) {
 	}
 	look, screen := b.Design.DesignSpec, b.Design.FirstScreen
 	site.Theme, site.Palette, site.Sections = look.Style, look.Palette, slices.Clone(site.Sections)
+	site.Look = nil
+	if look.Look != (Look{}) {
+		site.Look = &look.Look
+	}
 	if screen != nil && site.Sections[0].Kind != SectionHero {
 		site.Sections = slices.Insert(site.Sections, 0, Section{ID: freeID(*site, "top"), Kind: SectionHero})
 	}

@@ -100,6 +100,7 @@ func applyTheme(design *spec.Design) error {
 	if !ok {
 		return fmt.Errorf("designSpec.style is %q, which is not one of the listed themes", design.DesignSpec.Style)
 	}
+	theme = theme.With(&design.DesignSpec.Look)
 	design.DesignSpec.Style = theme.Name
 	design.DesignSpec.Typography = spec.Typography{Heading: theme.HeadingFont, Body: theme.BodyFont}
 	return nil
