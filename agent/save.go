@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"maps"
 	"net/http"
 	"slices"
 	"strings"
@@ -83,16 +82,11 @@ func checkEdit(edit handedit.Edit, base session.Version, seen spec.Tree, hide fu
 	if holdsSecret(strings.Join(edit.Typed, "\n")) {
 		return refusal.New(http.StatusUnprocessableEntity, "the text "+advice)
 	}
-	draft := code.NewDraft(seen)
-	// Deletions go first, so that a file can give way to a folder or to another letter case.
-	written := slices.Sorted(maps.Keys(edit.Files))
-	deleted := slices.DeleteFunc(slices.Clone(written), func(name string) bool { return edit.Files[name] != nil })
-	written = slices.DeleteFunc(written, func(name string) bool { return edit.Files[name] == nil })
-	for _, name := range slices.Concat(deleted, written) {
-		content := edit.Files[name]
-		if err := draft.Apply(name, content); err != nil {
-			return refusal.New(http.StatusUnprocessableEntity, "%v", err)
-		} else if code.IsText(content) && holdsSecret(string(content)) && !holdsSecret(string(seen[name])) {
+	if err := code.CheckByHand(seen, edit.Files); err != nil {
+		return err
+	}
+	for name, content := range edit.Files {
+		if code.IsText(content) && holdsSecret(string(content)) && !holdsSecret(string(seen[name])) {
 			return refusal.New(http.StatusUnprocessableEntity, "%s "+advice, name)
 		}
 	}

@@ -115,7 +115,7 @@ func (w *worker) Perform(ctx context.Context, call cluster.Call) error {
 	case callSleepPreview:
 		return w.host.Previews.Sleep(ctx, id)
 	case callRemove:
-		return errors.Join(w.benches.Remove(ctx, id), w.host.Remove(ctx, id))
+		return errors.Join(w.benches.Remove(ctx, id), w.benches.Remove(ctx, editorBench(id)), w.host.Remove(ctx, id))
 	}
 	return fmt.Errorf("this node does not know the call %q", call.Name)
 }

@@ -5,6 +5,7 @@ import "./design.js";
 import { find } from "./dom.js";
 import "./details.js";
 import { enableEditing } from "./editor.js";
+import "./files.js";
 import { watchInbox } from "./inbox.js";
 import { follow } from "./live.js";
 import { enableManaging } from "./manage.js";
