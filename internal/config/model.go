@@ -11,8 +11,7 @@ import (
 )
 
 // ModelHelp tells a user how to get a model.
-const ModelHelp = "Put a provider's key, such as `ANTHROPIC_API_KEY`, `OPENAI_API_KEY` or `AI_GATEWAY_API_KEY`, " +
-	"in `.env.local` and restart, or choose a model in the studio's settings."
+const ModelHelp = "An admin can connect one in the studio's settings."
 
 // RoleSetting names a role's model.
 type RoleSetting struct {
