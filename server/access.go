@@ -44,7 +44,7 @@ func (s *Server) admitAccount(w http.ResponseWriter, r *http.Request, limited *l
 	var by store.Credential
 	var err error
 	token, hasToken := web.Bearer(r)
-	public := api.IsPublic(r.URL.Path) || studio.IsPublic(r.URL.Path)
+	public := api.IsPublic(r.URL.Path) || studio.IsPublic(r.URL.Path) || slices.Contains(forClients, r.URL.Path)
 	switch {
 	case hasToken && !public:
 		by, err = s.auth.Token(r.Context(), token)

@@ -21,10 +21,12 @@ const mark = "first-users-mark"
 var (
 	forAnyone = []string{
 		"/eve/v1/health", "/sign-in", "/join", "/studio/assets/{name}", "/api/v1/auth/setup", "/api/v1/auth/login", "/api/v1/auth/join",
+		"/sign-in/callback", "/api/v1/auth/openid/start", "/api/v1/auth/openid/finish",
+		"/review", "/review/preview", "/api/v1/review/comments",
 	}
 	forAdmins = []string{
 		"/metrics", "/settings", "/api/v1/settings", "/api/v1/settings/{service}", "/api/v1/settings/{service}/test",
-		"/api/v1/settings/model/list",
+		"/api/v1/settings/model/list", "/brand", "/api/v1/brand", "/api/v1/brand/logo",
 		"/users", "/api/v1/users", "/api/v1/users/{userId}", "/api/v1/users/{userId}/reset", "/api/v1/invitations",
 		"/api/v1/invitations/{invitationId}", "/api/v1/users/{userId}/handover",
 	}
@@ -33,6 +35,7 @@ var (
 		"/", "/account", "/workspaces", "/mcp-servers", "/studio/fonts/{name}", "/eve/v1/info", "/eve/v1/session",
 		"/api/v1/info", "/api/v1/openapi.json", "/api/v1/sessions", "/api/v1/workspaces",
 		"/api/v1/auth/logout", "/api/v1/account", "/api/v1/account/password", "/api/v1/account/credentials", "/api/v1/account/tokens",
+		"/api/v1/account/identity",
 		"/api/v1/mcp-configurations", "/api/v1/mcp-configurations/{configuration}", "/api/v1/mcp-configurations/{configuration}/default",
 		"/api/v1/mcp-configurations/{configuration}/servers", "/api/v1/mcp-configurations/{configuration}/servers/{server}",
 		"/api/v1/mcp-configurations/{configuration}/servers/{server}/test",
@@ -63,6 +66,8 @@ func estateOf(t *testing.T, s *team, first person) estate {
 	first.expect(http.StatusNoContent, "PATCH "+api, object{"title": mark})
 	first.expect(http.StatusNoContent, "PUT "+api+"/env/PARTNER_KEY", object{"value": "a value of the first user's"})
 	saveMCP(first, "tools")
+	link := first.expect(http.StatusOK, "POST "+api+"/links", object{"name": mark})
+	comment := s.stranger.expect(http.StatusOK, commentsBy("POST", link), object{"author": "Sam", "text": mark})
 	found, err := s.Agent.Store.Sessions().Find(t.Context(), id)
 	require.NoError(t, err)
 	return estate{
@@ -77,6 +82,7 @@ func estateOf(t *testing.T, s *team, first person) estate {
 			"version": "1", "path": "app/page.tsx", "fingerprint": "a", "deployment": "a", "of": "preview", "tab": "files",
 			"host": "www.shop.example", "message": "1", "table": "a", "row": "a", "item": "a", "dump": "a",
 			"configuration": "tools", "server": "docs", "service": "model", "userId": first.id,
+			"memberId": "a", "link": link.Get("id").Str, "comment": comment.Get("id").Str,
 			"invitationId": s.admin.expect(http.StatusOK, "POST /api/v1/invitations", object{"note": mark}).Get("id").Str,
 		},
 	}
@@ -97,19 +103,34 @@ func (e estate) fill(template string) (theirs, missing string) {
 	return theirs, missing
 }
 
+func (e estate) holdings(first person) (all []string) {
+	own := "sessions/" + e.owned["id"]
+	for _, path := range []string{
+		"sessions", own, own + "/publishing", own + "/members", own + "/links", own + "/comments", "workspaces", "mcp-configurations",
+	} {
+		all = append(all, first.expect(http.StatusOK, "GET /api/v1/"+path, nil).Body)
+	}
+	return all
+}
+
+func eachRoute(t *testing.T, s *team, check func(method, template string)) {
+	require.NoError(t, s.Router.Walk(func(route *mux.Route, _ *mux.Router, _ []*mux.Route) error {
+		template, err := route.GetPathTemplate()
+		require.NoError(t, err)
+		methods, err := route.GetMethods()
+		require.NoError(t, err, template)
+		for _, method := range methods {
+			check(method, template)
+		}
+		return nil
+	}))
+}
+
 func TestASecondUserReachesNothingOfTheFirstsOnAnyRoute(t *testing.T) {
 	s := startTeam(t, servertest.Options{})
 	first, second := s.member("first"), s.member("second")
 	has := estateOf(t, s, first)
-	holdings := func() (all []string) {
-		for _, path := range []string{
-			"sessions", "sessions/" + has.owned["id"], "sessions/" + has.owned["id"] + "/publishing", "workspaces", "mcp-configurations",
-		} {
-			all = append(all, first.expect(http.StatusOK, "GET /api/v1/"+path, nil).Body)
-		}
-		return all
-	}
-	before := holdings()
+	before := has.holdings(first)
 
 	var ownedRoutes []string
 	check := func(method, template string) {
@@ -150,18 +171,68 @@ func TestASecondUserReachesNothingOfTheFirstsOnAnyRoute(t *testing.T) {
 			assert.NotContains(t, answer.Body, has.owned["id"], route)
 		}
 	}
-	require.NoError(t, s.Router.Walk(func(route *mux.Route, _ *mux.Router, _ []*mux.Route) error {
-		template, err := route.GetPathTemplate()
-		require.NoError(t, err)
-		methods, err := route.GetMethods()
-		require.NoError(t, err, template)
-		for _, method := range methods {
-			check(method, template)
-		}
-		return nil
-	}))
+	eachRoute(t, s, check)
 	assert.Greater(t, len(ownedRoutes), 50)
 	assert.NotContains(t, second.send("GET /api/v1/workspaces/default", nil).Body, mark)
-	assert.Equal(t, before, holdings())
+	assert.Equal(t, before, has.holdings(first))
 	assert.Contains(t, s.admin.expect(http.StatusOK, "GET /api/v1/sessions", nil).Body, mark)
+}
+
+// These say what the roles mean apart from the service's own lists, so that a new route fails here until both agree on it.
+var (
+	ownersAlone = regexp.MustCompile(`^DELETE /api/v1/sessions/\{id}$|^PUT .*/data/\{of}$|` +
+		`\{id}/(members|links|share|owner-link|insforge|end|reset|repo)(/|$)`)
+	keptFromViewers = regexp.MustCompile(`\{id}/(publishing|health|visits|outside|domains|data|dumps|inbox|apps|code/progress)(/|$)`)
+	pageTabs        = map[string]bool{
+		"preview": true, "requirements": true, "files": true, "versions": true, "security": true, "screenshots": true, "cost": true,
+		"manage": false, "inbox": false, "deployments": false,
+	}
+)
+
+func TestAnEditorAndAViewerGetWhatTheirRolesAllowOnEveryRoute(t *testing.T) {
+	s := startTeam(t, servertest.Options{})
+	first, editor, viewer := s.member("first"), s.member("editor"), s.member("viewer")
+	has := estateOf(t, s, first)
+	id := has.owned["id"]
+	for _, role := range []string{"editor", "viewer"} {
+		first.expect(http.StatusOK, "POST /api/v1/sessions/"+id+"/members", object{"name": role, "role": role})
+	}
+	try := func(member person, allowed func(method, route string) bool) (admitted int) {
+		eachRoute(t, s, func(method, template string) {
+			theirs, missing := has.fill(template)
+			route := method + " " + pathVariable.ReplaceAllString(template, "{$1}")
+			if theirs == missing || strings.HasSuffix(route, "/membership") {
+				return
+			}
+			answer := member.send(method+" "+theirs, "{}")
+			switch ofTheSession := strings.Contains(route, "{id}") || strings.Contains(route, "{previewName}"); {
+			case !ofTheSession:
+				assert.Equal(t, http.StatusNotFound, answer.Status, "%s came along with the project", route)
+			case allowed(method, route):
+				admitted++
+				assert.NotEqual(t, http.StatusForbidden, answer.Status, "%s: list it in channels/web/roles.go, or here as kept from them", route)
+				assert.NotContains(t, answer.Body, "no such session", route)
+			default:
+				assert.Equal(t, http.StatusForbidden, answer.Status, route)
+			}
+		})
+		return admitted
+	}
+
+	before := has.holdings(first)
+	assert.Greater(t, try(viewer, func(method, route string) bool {
+		return (method == http.MethodGet || method == http.MethodHead) && !ownersAlone.MatchString(route) && !keptFromViewers.MatchString(route)
+	}), 25)
+	assert.Equal(t, before, has.holdings(first))
+	page := viewer.expect(http.StatusOK, "GET /projects/"+id, nil).Body
+	for tab, forViewers := range pageTabs {
+		assert.Equal(t, forViewers, strings.Contains(page, `data-tab="`+tab+`"`), tab)
+		for _, route := range []string{"GET /projects/" + id + "/" + tab, "GET /studio/projects/" + id + "/panels/" + tab} {
+			editor.expect(http.StatusOK, route, nil)
+			viewer.expect(map[bool]int{true: http.StatusOK, false: http.StatusForbidden}[forViewers], route, nil)
+		}
+	}
+	// The owner's page must not be the one that was kept from the viewer's visit.
+	assert.NotContains(t, first.expect(http.StatusOK, "GET /projects/"+id, nil).Body, "data-role")
+	assert.Greater(t, try(editor, func(_, route string) bool { return !ownersAlone.MatchString(route) }), 100)
 }

@@ -1,6 +1,7 @@
 package api
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/eveable/eveable/channels/web"
@@ -27,7 +28,8 @@ type SessionSummary struct {
 	Outcome       session.Outcome `json:"outcome,omitempty" enum:"deployed,preview_ready,partial,failed" doc:"How far the newest version got. partial is shown, but not all of it was seen to work."`
 	WorkspaceID   string          `json:"workspaceId,omitempty" doc:"Set if the session is about a repository."`
 	OwnerID       string          `json:"ownerId,omitempty" doc:"With accounts, a user's id. That user may have been removed."`
-	Owner         string          `json:"owner,omitempty" doc:"For an admin, who that is, in words."`
+	Owner         string          `json:"owner,omitempty" doc:"For an admin or a member, who that is, in words."`
+	Role          store.Role      `json:"role" enum:"owner,editor,viewer" doc:"What the caller may do with it. An admin is as its owner."`
 	ThumbnailURL  string          `json:"thumbnailUrl,omitempty"`
 	CreatedAt     time.Time       `json:"createdAt"`
 	UpdatedAt     time.Time       `json:"updatedAt"`
@@ -100,6 +102,12 @@ var sessionRoutes = []Route{
 	JSON("DELETE /sessions/{id}", "deleteSession", "Delete a session with its versions and data", func(call *Call, _ None) (None, error) {
 		return None{}, call.Agent.Project(call.Session.ID).Delete(call.Context())
 	}),
+	JSON("POST /sessions/{id}/duplicate", "duplicateSession", "Make the caller a copy with the versions and checks, and no data or secrets",
+		func(call *Call, _ None) (SessionSummary, error) {
+			copied, err := call.Agent.Project(call.Session.ID).Duplicate(call.Context(), web.UserOf(call.Request).ID)
+			copied.Role = store.Owner
+			return summarise(copied, nil), err
+		}),
 }
 
 func listSessions(call *Call, search Search) (SessionList, error) {
@@ -110,7 +118,7 @@ func listSessions(call *Call, search Search) (SessionList, error) {
 	all, err := web.Sessions(call.Request, call.Agent.Store)
 	found := SessionList{Sessions: []SessionSummary{}}
 	for _, one := range all {
-		if web.Matches(search.Words, one.Title+" "+one.ID+" "+owners[one.Owner]) {
+		if web.Matches(search.Words, one.Title+" "+one.ID+" "+owners[one.Owner]+one.SharedBy) {
 			found.Sessions = append(found.Sessions, summarise(one, owners))
 		}
 	}
@@ -122,7 +130,8 @@ func summarise(one store.Session, owners web.Owners) SessionSummary {
 		ID: one.ID, Title: one.Title, TitleRevision: revision.Of(one.Title),
 		Busy: one.Busy(), Outcome: one.Outcome, CreatedAt: one.CreatedAt, UpdatedAt: one.UpdatedAt,
 	}
-	summary.WorkspaceID, summary.OwnerID, summary.Owner = one.Workspace, one.Owner, owners.Name(one.Owner)
+	summary.WorkspaceID, summary.OwnerID, summary.Owner = one.Workspace, one.Owner, cmp.Or(one.SharedBy, owners.Name(one.Owner))
+	summary.Role = one.Role
 	if one.Thumbnail != "" {
 		summary.ThumbnailURL = imageURL(one.ID, one.Thumbnail)
 	}

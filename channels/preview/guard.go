@@ -1,6 +1,7 @@
 package preview
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"html"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/eveable/eveable/channels/web"
 	"github.com/eveable/eveable/internal/account"
+	"github.com/eveable/eveable/internal/sharing"
 	"github.com/eveable/eveable/internal/store"
 )
 
@@ -20,22 +22,36 @@ const (
 
 	entrancePath = "/__eveable/enter"
 	stayCookie   = "eveable-preview"
+	// A client's is apart, so that an owner who tries their own link, and then revokes it, stays in.
+	clientCookie = "eveable-client"
 )
 
 // Entrance is the address that takes the sender's browser to a path in a preview. The caller has checked that they may see it.
 func (c *Channel) Entrance(r *http.Request, of store.Session, path string) (string, error) {
-	by := web.CredentialOf(r)
-	if by.ID == "" {
+	return c.entrance(web.CredentialOf(r).ID, of, path)
+}
+
+// ClientEntrance is Entrance for whoever has one of the session's client links.
+func (c *Channel) ClientEntrance(ctx context.Context, link store.ClientLink, of store.Session, path string) (string, error) {
+	if on, err := c.Auth.Accounts.On(ctx); !on {
+		return c.URL(of) + rooted(path), err
+	}
+	return c.entrance(link.ID, of, path)
+}
+
+// entrance takes the id of a credential or of a client link.
+func (c *Channel) entrance(holder string, of store.Session, path string) (string, error) {
+	if holder == "" {
 		return c.URL(of) + rooted(path), nil
 	}
-	ticket, err := c.Auth.Accounts.Passes.Issue(account.Ticket, of.PreviewName, by.ID)
+	ticket, err := c.Auth.Accounts.Passes.Issue(account.Ticket, of.PreviewName, holder)
 	return c.URL(of) + entrancePath + "?" + url.Values{"ticket": {ticket}, "to": {path}}.Encode(), err
 }
 
 // rooted makes a path that, put after an origin, cannot change it.
 func rooted(path string) string { return "/" + strings.TrimLeft(path, `/\`) }
 
-// guarded serves the preview with a name: with accounts, only to its owner and admins. Others cannot tell that it exists.
+// guarded serves the preview with a name: with accounts, only to those who may see it. Others cannot tell that it exists.
 func (c *Channel) guarded(name string) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		on, err := c.Auth.Accounts.On(r.Context())
@@ -44,7 +60,7 @@ func (c *Channel) guarded(name string) http.HandlerFunc {
 			found, err = c.Store.Sessions().ByPreview(r.Context(), name)
 		}
 		if err == nil && on {
-			err = c.serveOwner(w, r, found)
+			err = c.serveAdmitted(w, r, found)
 		} else if err == nil {
 			c.proxies().preview.serve(w, r, c.Transport(found.ID))
 		}
@@ -56,28 +72,28 @@ func (c *Channel) guarded(name string) http.HandlerFunc {
 	}
 }
 
-// serveOwner gives store.ErrNotFound for anyone else.
-func (c *Channel) serveOwner(w http.ResponseWriter, r *http.Request, found store.Session) error {
+// serveAdmitted gives store.ErrNotFound for anyone but the owner, admins, members and clients with a link.
+func (c *Channel) serveAdmitted(w http.ResponseWriter, r *http.Request, found store.Session) error {
 	origin, err := url.Parse(c.URL(found))
 	if err != nil {
 		return err
 	}
-	cookie := web.Cookie(origin, stayCookie)
+	door := door{c, found, origin}
 	if r.URL.Path == entrancePath {
-		return c.enter(w, r, found, cookie)
+		return door.enter(w, r)
 	}
-	by, err := c.visitor(r, found, cookie.Name)
-	if err != nil {
+	if err := door.check(r.Context(), r); err != nil {
 		return err
-	} else if !web.UserFrom(by).Sees(found.Owner) {
-		return store.ErrNotFound
 	}
-	r = r.Clone(r.Context())
+	ctx, done := sharing.While(r.Context(), c.Store, func(ctx context.Context) error { return door.check(ctx, r) })
+	defer done()
+	inward := r.Clone(ctx)
 	if _, ours := ownToken(r); ours {
-		r.Header.Del("Authorization")
+		inward.Header.Del("Authorization")
 	}
-	dropCookie(r.Header, cookie.Name)
-	c.proxies().preview.serve(private{w}, r, c.Transport(found.ID))
+	dropCookie(inward.Header, door.cookie(stayCookie).Name)
+	dropCookie(inward.Header, door.cookie(clientCookie).Name)
+	c.proxies().preview.serve(private{w}, inward, c.Transport(found.ID))
 	return nil
 }
 
@@ -85,44 +101,6 @@ func (c *Channel) serveOwner(w http.ResponseWriter, r *http.Request, found store
 func ownToken(r *http.Request) (string, bool) {
 	token, ok := web.Bearer(r)
 	return token, ok && strings.HasPrefix(token, account.TokenPrefix)
-}
-
-func (c *Channel) visitor(r *http.Request, found store.Session, cookieName string) (store.Credential, error) {
-	if token, ours := ownToken(r); ours {
-		return c.Auth.Token(r.Context(), token)
-	}
-	// Another preview in the same browser must not borrow the cookie.
-	cookie, err := r.Cookie(cookieName)
-	if err != nil || web.FromAnotherSite(r, c.Directory.Service.Scheme, "document", "iframe") {
-		return store.Credential{}, store.ErrNotFound
-	}
-	return c.Auth.Accounts.Passes.Check(r.Context(), account.Stay, found.PreviewName, cookie.Value)
-}
-
-// enter exchanges a ticket for a cookie, and looks for the cookie before going on: a browser that drops it would go round for ever.
-func (c *Channel) enter(w http.ResponseWriter, r *http.Request, found store.Session, cookie *http.Cookie) error {
-	query := r.URL.Query()
-	next := c.URL(found) + rooted(query.Get("to"))
-	if query.Has("ticket") {
-		by, err := c.Auth.Accounts.Passes.Check(r.Context(), account.Ticket, found.PreviewName, query.Get("ticket"))
-		if err == nil {
-			cookie.Value, err = c.Auth.Accounts.Passes.Issue(account.Stay, found.PreviewName, by.ID)
-		}
-		if err != nil {
-			return err
-		}
-		if cookie.Secure {
-			cookie.SameSite, cookie.Partitioned = http.SameSiteNoneMode, true // for the studio's frame
-		}
-		http.SetCookie(w, cookie)
-		query.Del("ticket")
-		next = c.URL(found) + entrancePath + "?" + query.Encode()
-	} else if _, err := c.visitor(r, found, cookie.Name); err != nil {
-		return err
-	}
-	w.Header().Set("Cache-Control", "no-store")
-	http.Redirect(w, r, next, http.StatusSeeOther)
-	return nil
 }
 
 func isOwnTab(r *http.Request) bool {

@@ -27,7 +27,7 @@ func (s *studio) home(_ http.ResponseWriter, r *http.Request) (templ.Component, 
 	all, err := web.Sessions(r, s.agent.Store)
 	home := view.Home{User: web.UserOf(r), Owners: owners, HasModel: s.agent.Config().Model.Configured(), Query: r.FormValue("q")}
 	home.Projects = slices.DeleteFunc(all, func(found store.Session) bool {
-		return !web.Matches(home.Query, found.Title+" "+owners[found.Owner])
+		return !web.Matches(home.Query, found.Title+" "+owners[found.Owner]+found.SharedBy)
 	})
 	asked, _ := strconv.Atoi(r.FormValue("show"))
 	if shown := max(asked, projectsAtATime); len(home.Projects) > shown {
@@ -63,7 +63,7 @@ func (s *studio) load(r *http.Request) (*view.Project, error) {
 		return nil, err
 	}
 	state, err := s.agent.Store.Sessions().State(r.Context(), found.ID)
-	return &view.Project{ID: found.ID, PreviewURL: s.agent.Links.Preview(found), State: state}, err
+	return &view.Project{ID: found.ID, PreviewURL: s.agent.Links.Preview(found), State: state, Role: found.Role}, err
 }
 
 // chat is load with the transcript, which is the caller's to move on. It decodes only what is new since the last read.
@@ -87,5 +87,7 @@ func (s *studio) chat(r *http.Request) (*view.Chat, error) {
 		chat.Apply(entry)
 	}
 	s.chats.Add(found.ID, chat)
-	return chat.Clone(), nil
+	chat = chat.Clone()
+	chat.Project.Role = found.Role
+	return chat, nil
 }

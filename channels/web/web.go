@@ -9,6 +9,7 @@ import (
 	"log/slog"
 	"math"
 	"net/http"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -54,13 +55,20 @@ func CredentialOf(r *http.Request) store.Credential {
 // UserOf is who the server admitted a request as.
 func UserOf(r *http.Request) User { return UserFrom(CredentialOf(r)) }
 
-// Session finds a session that the sender may see. Anyone else's is not found.
+// Session finds a session that the sender may see, with their role. Anyone else's is not found.
+// A member is refused unless the request's route is one for their role.
 func Session(r *http.Request, database *store.Store, id string) (store.Session, error) {
 	found, err := database.Sessions().Find(r.Context(), id)
-	if err == nil && !UserOf(r).Sees(found.Owner) {
-		found, err = store.Session{}, store.ErrNotFound
+	if err == nil {
+		found.Role, err = UserOf(r).RoleIn(r.Context(), database, found)
 	}
-	return found, OrNoSession(err)
+	if err == nil {
+		err = checkRole(r, found.Role)
+	}
+	if err != nil {
+		return store.Session{}, OrNoSession(err)
+	}
+	return found, nil
 }
 
 // OrNoSession words a missing session exactly as someone else's.
@@ -71,15 +79,25 @@ func OrNoSession(err error) error {
 	return err
 }
 
-// Sessions lists the sessions that the sender may see.
-func Sessions(r *http.Request, database *store.Store) ([]store.Session, error) {
-	switch user := UserOf(r); {
+// Sessions lists the sessions that the sender may see, with their role in each, the latest changed first.
+func Sessions(r *http.Request, database *store.Store) (all []store.Session, err error) {
+	user := UserOf(r)
+	switch {
 	case user.Admin:
-		return database.Sessions().List(r.Context(), "")
+		all, err = database.Sessions().List(r.Context(), "")
 	case user.ID != "":
-		return database.Sessions().List(r.Context(), user.ID)
+		all, err = database.Sessions().List(r.Context(), user.ID)
 	}
-	return nil, nil
+	for i := range all {
+		all[i].Role = store.Owner
+	}
+	if err != nil || user.Admin {
+		return all, err
+	}
+	shared, err := database.Members().SharedWith(r.Context(), user.ID)
+	all = append(all, shared...)
+	slices.SortStableFunc(all, func(a, b store.Session) int { return b.UpdatedAt.Compare(a.UpdatedAt) })
+	return all, err
 }
 
 // Handler is a handler whose error becomes the response, so it must return one only before it has written.

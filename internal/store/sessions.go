@@ -30,6 +30,10 @@ type Session struct {
 	Task                 bool
 	CreatedAt, UpdatedAt time.Time
 	session.Summary
+
+	// Role and SharedBy are set where the session was found for someone: what they may do, and for a member, the owner's name.
+	Role     Role
+	SharedBy string
 }
 
 // NewSession makes an identity. Create stores it.
@@ -65,7 +69,10 @@ func (s Sessions) Create(ctx context.Context, created Session, first Write) erro
 	})
 }
 
-const selectSessions = `SELECT id, owner, token, preview_name, task, operation, summary, created_at, updated_at FROM sessions `
+const (
+	sessionColumns = `id, owner, token, preview_name, task, operation, summary, created_at, updated_at`
+	selectSessions = `SELECT ` + sessionColumns + ` FROM sessions `
+)
 
 func scanSession(row scanner) (Session, error) {
 	var found Session

@@ -1,4 +1,4 @@
-import { enableActions } from "./actions.js";
+import { attempt, enableActions } from "./actions.js";
 import { call, reasonOf, refresh } from "./api.js";
 import { Composer } from "./composer.js";
 import { find, on, toast } from "./dom.js";
@@ -10,6 +10,9 @@ const composer = new Composer("home", async (message) => {
   location.assign(`/projects/${sessionId}`);
 });
 on("click", "[data-example]", (button) => composer.write(button.dataset.example ?? ""));
+on("click", "[data-duplicate]", (button) =>
+  attempt(button, async () => location.assign(`/projects/${(await call(`POST ${button.dataset.duplicate}`)).id}`)),
+);
 
 const refreshList = () => refresh("#project-list");
 enableActions(refreshList);

@@ -7,12 +7,15 @@ import (
 
 	"github.com/eveable/eveable/internal/domains"
 	"github.com/eveable/eveable/internal/session"
+	"github.com/eveable/eveable/internal/store"
 )
 
 // Project is where a session stands, which is all that the studio needs outside the chat.
 type Project struct {
 	ID, PreviewURL string
 	State          *session.State
+	// Role is that of whoever the page is for.
+	Role store.Role
 	// Addresses is set only for the tab that shows them.
 	Addresses domains.Addresses
 }

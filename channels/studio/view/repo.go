@@ -32,7 +32,7 @@ func (p *Project) tabs() []string {
 	if p.State.Repo != nil {
 		return repoTabs
 	}
-	return tabs
+	return p.permitted(tabs)
 }
 
 // FirstTab is the one that the project's bare address shows.

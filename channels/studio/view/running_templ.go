@@ -34,7 +34,7 @@ func health(seen spec.Health) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 1, "<div class=\"heading\" id=\"health-heading\"><h3>Health</h3><p class=\"muted\">The hosted app sleeps when nobody uses it, and is restarted if it crashes, hangs or leaks.</p></div><ul class=\"card rows\" id=\"health\"><li><p class=\"grow\">")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 1, "<div class=\"heading\" id=\"health-heading\"><h3>Health</h3><p class=\"muted\">It rests when nobody visits, and is restarted if it stops answering.</p></div><ul class=\"card rows\" id=\"health\"><li><p class=\"grow\">")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -63,9 +63,9 @@ func health(seen spec.Health) templ.Component {
 		}
 		if !seen.CheckedAt.IsZero() {
 			var templ_7745c5c3_Var3 string
-			templ_7745c5c3_Var3, templ_7745c5c3_Err = templ.JoinStringErrs("Last probed ")
+			templ_7745c5c3_Var3, templ_7745c5c3_Err = templ.JoinStringErrs("Last checked ")
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `running.templ`, Line: 25, Col: 22}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `running.templ`, Line: 25, Col: 23}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var3))
 			if templ_7745c5c3_Err != nil {
@@ -210,7 +210,7 @@ func ownership(p *Project, publishing agent.Publishing, owned []string) templ.Co
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 17, "<div class=\"heading\" id=\"owner-heading\"><h3>The app's owner</h3><p class=\"muted\">Signing up makes nobody the owner. Whoever opens a link from here and signs in becomes it, in place of any other.</p></div><ul class=\"card rows\" id=\"owner\">")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 17, "<div class=\"heading\" id=\"owner-heading\" data-owns><h3>The app's owner</h3><p class=\"muted\">Signing up makes nobody the owner. Whoever opens a link from here and signs in becomes it, in place of any other.</p></div><ul class=\"card rows\" id=\"owner\" data-owns>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -284,7 +284,7 @@ func databases(p *Project, running Running) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 23, "<div class=\"heading\" id=\"data-heading\"><h3>Data</h3><p class=\"muted\">A download is an ordinary Postgres dump, with every row and account.</p></div><ul class=\"card rows\" id=\"data\">")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 23, "<div class=\"heading\" id=\"data-heading\"><h3>Data</h3><p class=\"muted\">A download has every row and account, as an ordinary Postgres dump.</p></div><ul class=\"card rows\" id=\"data\">")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -341,7 +341,7 @@ func databases(p *Project, running Running) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 28, "\" download>Download</a> <button type=\"button\" class=\"button\" data-choose-dump>Restore…</button> <input type=\"file\" aria-label=\"A dump\" hidden><p class=\"outcome\" role=\"status\" data-keep></p></form></li>")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 28, "\" download>Download</a> <button type=\"button\" class=\"button\" data-choose-dump data-owns>Restore…</button> <input type=\"file\" aria-label=\"A dump\" hidden><p class=\"outcome\" role=\"status\" data-keep></p></form></li>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
