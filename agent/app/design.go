@@ -12,6 +12,7 @@ import (
 	"github.com/eveable/eveable/internal/session"
 	"github.com/eveable/eveable/internal/spec"
 	"github.com/eveable/eveable/subagents/designresearch"
+	"github.com/eveable/eveable/subagents/directions"
 	"github.com/eveable/eveable/subagents/offline"
 	"github.com/eveable/eveable/subagents/orchestrator"
 	"github.com/eveable/eveable/tools/refero"
@@ -79,19 +80,36 @@ func (d designer) writePlan(ctx context.Context, step *journal.Step, brief spec.
 func (d designer) design(ctx context.Context, brief spec.Brief) (planned[spec.Design], error) {
 	call := journal.Subagent("design_research", brief.Plan.Brief)
 	return journal.Run(ctx, d.Journal, call, func(step *journal.Step) (journal.Result[planned[spec.Design]], error) {
-		if !d.HasModel() {
-			return plannedResult(offline.Design(brief))
+		design, err := d.research(ctx, step, brief)
+		if err == nil {
+			// A model may have drawn its palette from words or pictures that no rule can read.
+			design = directions.Offer(brief, design, false)
 		}
-		images, err := d.Uploads.ForModel(ctx)
-		if err != nil {
-			return plannedResult(spec.Design{}, err)
-		}
-		return plannedResult(designresearch.Researcher{
-			Caller: d.Caller(ctx, step),
-			Refero: refero.New(refero.Options{URL: d.Config.Refero.URL, APIKey: d.Config.Refero.Key}),
-			Note:   func(text string) { step.Progress(ctx, d.Config.Redact(text)) },
-		}.Propose(ctx, brief, images))
+		return plannedResult(design, err)
 	})
+}
+
+func (d designer) research(ctx context.Context, step *journal.Step, brief spec.Brief) (spec.Design, error) {
+	if !d.HasModel() {
+		return offline.Design(brief.Settled())
+	}
+	images, err := d.Uploads.ForModel(ctx)
+	if err != nil {
+		return spec.Design{}, err
+	}
+	researcher := designresearch.Researcher{
+		Caller: d.Caller(ctx, step),
+		Refero: refero.New(refero.Options{URL: d.Config.Refero.URL, APIKey: d.Config.Refero.Key}),
+		Note:   func(text string) { step.Progress(ctx, d.Config.Redact(text)) },
+	}
+	uploads, err := d.Uploads.Originals(ctx)
+	if err != nil {
+		return spec.Design{}, err
+	}
+	for _, upload := range uploads {
+		researcher.Pictures = append(researcher.Pictures, upload.Name)
+	}
+	return researcher.Propose(ctx, brief, images)
 }
 
 // withRequirements brings an app's list up to date with its brief, and gives the design card.
@@ -119,14 +137,18 @@ func (d designer) askWhatToChange(ctx context.Context) error {
 	return err
 }
 
+// DescribeLook is the line of a design's text that changes with its direction.
+func DescribeLook(look spec.DesignSpec) string {
+	colours, fonts := look.Palette, look.Typography
+	return fmt.Sprintf("`%s` `%s` `%s` `%s` · %s", colours.Primary, colours.Secondary, colours.Accent, colours.Background,
+		strings.Join(slices.Compact([]string{fonts.Heading, fonts.Body}), " + "))
+}
+
 // describeDesign has no words of its own, so that all of it is in the user's language.
 func describeDesign(brief spec.Brief) string {
 	design := brief.Design
-	colours, fonts := design.DesignSpec.Palette, design.DesignSpec.Typography
 	var text strings.Builder
-	fmt.Fprintf(&text, "**%s**\n\n%s\n\n", brief.Plan.Name, design.Summary)
-	fmt.Fprintf(&text, "`%s` `%s` `%s` `%s` · %s\n", colours.Primary, colours.Secondary, colours.Accent, colours.Background,
-		strings.Join(slices.Compact([]string{fonts.Heading, fonts.Body}), " + "))
+	fmt.Fprintf(&text, "**%s**\n\n%s\n\n%s\n", brief.Plan.Name, design.Summary, DescribeLook(design.DesignSpec))
 	if brief.Plan.Kind == spec.KindApp {
 		for _, page := range design.InformationArchitecture.Sitemap {
 			fmt.Fprintf(&text, "\n- `%s` **%s**: %s", page.Path, page.Title, page.Purpose)

@@ -1,6 +1,7 @@
 package designresearch
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -65,4 +66,24 @@ func TestGuarantee4DesignGoesOnWithoutRefero(t *testing.T) {
 		assert.Empty(t, design.References)
 		assert.Equal(t, wantNotes, notes)
 	}
+}
+
+func TestOneCallGivesTheFirstScreenAndTheOtherDirections(t *testing.T) {
+	answer := strings.TrimSuffix(boastful("garden").Text, "}") + `,
+		"firstScreen": {"headline": " Good plants,\u0007\n at your door ", "navigation": ["Shop", " "], "photo": "ferns.jpg"},
+		"alternatives": [{"style": "Supper", "layout": "cover"}]}`
+	script := modeltest.NewScript(modeltest.Text(answer))
+	revising := brief
+	revising.Design = &spec.Design{Directions: []spec.DesignSpec{{Style: "passed-over"}}}
+	researcher := Researcher{Caller: script, Refero: refero.New(refero.Options{}), Pictures: []string{"ferns.jpg"}}
+	design, err := researcher.Propose(t.Context(), revising, nil)
+	require.NoError(t, err)
+	assert.Equal(t, &spec.FirstScreen{Headline: "Good plants, at your door", Navigation: []string{"Shop"}, Photo: "ferns.jpg"},
+		design.FirstScreen)
+	require.Len(t, design.Directions, 1)
+	assert.Equal(t, "cover", design.Directions[0].HeroLayout)
+	assert.Equal(t, design.DesignSpec.Palette, design.Directions[0].Palette)
+	require.Len(t, script.Requests, 1)
+	assert.Contains(t, script.Requests[0].Messages[0].Text, `"attachedImages":["ferns.jpg"]`)
+	assert.NotContains(t, script.Requests[0].Messages[0].Text, "passed-over")
 }

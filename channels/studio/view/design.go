@@ -3,8 +3,6 @@ package view
 import (
 	"strings"
 
-	"github.com/a-h/templ"
-
 	"github.com/eveable/eveable/internal/spec"
 )
 
@@ -17,15 +15,6 @@ func swatches(p spec.Palette) []swatch {
 	return []swatch{
 		{"Primary", p.Primary}, {"Secondary", p.Secondary}, {"Accent", p.Accent}, {"Page", p.Background}, {"Text", p.Foreground},
 		{"Muted", p.Muted},
-	}
-}
-
-// sampleOf is what design.js paints a sample with, since the page's policy allows no style attribute.
-func sampleOf(design spec.DesignSpec) templ.Attributes {
-	return templ.Attributes{
-		"data-keep": true, "data-heading": FontName(design.Typography.Heading), "data-body": FontName(design.Typography.Body),
-		"data-page": design.Palette.Background, "data-text": design.Palette.Foreground, "data-primary": design.Palette.Primary,
-		"data-secondary": design.Palette.Secondary, "data-accent": design.Palette.Accent, "data-muted": design.Palette.Muted,
 	}
 }
 
