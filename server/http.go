@@ -49,9 +49,11 @@ func (s *Server) routes() *mux.Router {
 	router.Handle(metricsPath, s.metrics()).Methods(http.MethodGet)
 	eve.Register(router, s.Agent)
 	api.Register(router, s.Agent,
-		slices.Concat(api.SettingsRoutes(s.settings, endpoint.New), api.AccountRoutes(s.auth), api.DomainRoutes(s.registry))...)
+		slices.Concat(api.SettingsRoutes(s.settings, endpoint.New), api.AccountRoutes(s.auth), api.DomainRoutes(s.registry),
+			api.SharingRoutes(s.auth))...)
 	studio.Register(router, s.Agent, s.settings, s.registry)
 	studio.RegisterAccounts(router, s.Agent, s.auth, s.previews)
+	s.share(router)
 	return router
 }
 

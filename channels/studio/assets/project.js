@@ -6,6 +6,8 @@ import { find } from "./dom.js";
 import "./details.js";
 import { enableEditing } from "./editor.js";
 import "./files.js";
+import "./comments.js";
+import "./share.js";
 import { watchInbox } from "./inbox.js";
 import { follow } from "./live.js";
 import { enableManaging } from "./manage.js";

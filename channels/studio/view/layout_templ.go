@@ -50,7 +50,7 @@ func document(title, script string) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		for _, sheet := range []string{"base", "controls", "home", "chat", "design", "workspace", "panels", "manage", "requirements", "repo", "accounts", "code", "tabs", "editor", "details"} {
+		for _, sheet := range []string{"base", "controls", "home", "chat", "design", "workspace", "panels", "manage", "requirements", "repo", "accounts", "sharing", "code", "tabs", "editor", "details"} {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 3, "<link rel=\"stylesheet\" href=\"")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
