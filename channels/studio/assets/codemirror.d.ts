@@ -1,0 +1,2 @@
+// The types of the generated bundle.
+export * from "../codemirror/entry.js";
