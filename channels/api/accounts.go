@@ -3,6 +3,7 @@ package api
 import (
 	"net/http"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/eveable/eveable/channels/web"
@@ -13,7 +14,8 @@ import (
 
 // IsPublic reports whether a path is open to someone who has not signed in.
 func IsPublic(path string) bool {
-	return slices.Contains([]string{Prefix + "/auth/setup", Prefix + "/auth/login", Prefix + "/auth/join"}, path)
+	route, isAuth := strings.CutPrefix(path, Prefix+"/auth/")
+	return isAuth && slices.Contains([]string{"setup", "login", "join", "openid/start", "openid/finish"}, route)
 }
 
 // User is an account.

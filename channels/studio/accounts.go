@@ -14,6 +14,7 @@ import (
 	"github.com/eveable/eveable/channels/preview"
 	"github.com/eveable/eveable/channels/studio/view"
 	"github.com/eveable/eveable/channels/web"
+	"github.com/eveable/eveable/internal/openid"
 	"github.com/eveable/eveable/internal/refusal"
 )
 
@@ -25,7 +26,7 @@ const (
 
 // IsPublic reports whether a path is open to someone who has not signed in.
 func IsPublic(path string) bool {
-	return path == SignInPath || path == api.JoinPath || strings.HasPrefix(path, "/studio/assets/")
+	return path == SignInPath || path == api.JoinPath || path == openid.CallbackPath || strings.HasPrefix(path, "/studio/assets/")
 }
 
 var errNoAccounts = refusal.New(http.StatusNotFound, "accounts are off; start the service with EVEABLE_ACCOUNTS=true")
@@ -43,6 +44,7 @@ func RegisterAccounts(router *mux.Router, root *agent.Agent, auth *web.Authentic
 		router.Handle(path, guarded(handler)).Methods(http.MethodGet, http.MethodHead)
 	}
 	get(SignInPath, page(a.signIn))
+	get(openid.CallbackPath, templ.Handler(view.CallbackPage()))
 	get(api.JoinPath, page(a.join))
 	get(AccountPath, page(a.account))
 	get("/users", page(a.users))
@@ -51,6 +53,14 @@ func RegisterAccounts(router *mux.Router, root *agent.Agent, auth *web.Authentic
 		found, err := root.Store.Sessions().ByPreview(r.Context(), mux.Vars(r)["previewName"])
 		return found.ID, web.OrNoSession(err)
 	}))
+}
+
+// provider is empty if there is no single sign-on.
+func (a accountPages) provider() string {
+	if settings := a.agent.Config().Team.OpenID; settings.Issuer != "" {
+		return settings.Name
+	}
+	return ""
 }
 
 func (a accountPages) signIn(_ http.ResponseWriter, r *http.Request) (templ.Component, error) {
@@ -63,12 +73,12 @@ func (a accountPages) signIn(_ http.ResponseWriter, r *http.Request) (templ.Comp
 	if !exist {
 		return view.SetupPage(), err
 	}
-	return view.SignInPage(), nil
+	return view.SignInPage(a.provider()), nil
 }
 
 func (a accountPages) join(_ http.ResponseWriter, r *http.Request) (templ.Component, error) {
 	invitation, err := a.auth.Accounts.Invitation(r.Context(), r.FormValue("code"))
-	return view.JoinPage(invitation, r.FormValue("code")), err
+	return view.JoinPage(invitation, r.FormValue("code"), a.provider()), err
 }
 
 func (a accountPages) account(_ http.ResponseWriter, r *http.Request) (_ templ.Component, err error) {
@@ -77,6 +87,11 @@ func (a accountPages) account(_ http.ResponseWriter, r *http.Request) (_ templ.C
 		return nil, errNoAccounts
 	}
 	own.Today, err = a.agent.Store.Usage().Daily(r.Context(), own.User.ID, time.Now())
+	if err != nil {
+		return nil, err
+	}
+	own.Provider = a.provider()
+	own.SignIns, err = a.auth.Accounts.Identities().Of(r.Context(), own.User.ID)
 	if err != nil {
 		return nil, err
 	}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,6 +13,7 @@ import (
 
 	"github.com/eveable/eveable/internal/config"
 	"github.com/eveable/eveable/internal/model/endpoint"
+	"github.com/eveable/eveable/internal/openid"
 	"github.com/eveable/eveable/internal/settings"
 	"github.com/eveable/eveable/internal/store"
 	"github.com/eveable/eveable/internal/vault"
@@ -48,6 +50,7 @@ func doctorCommand() *cobra.Command {
 			}
 			found = append(found, backend.Diagnose(ctx, server.SandboxOptions(current))...)
 			found = append(found, checkAppsData(ctx, current)...)
+			found = append(found, checkOpenID(ctx, current)...)
 			return printDiagnoses(command.OutOrStdout(), current, append(found, checkServices(ctx, current)...))
 		},
 	}
@@ -99,6 +102,18 @@ func checkAppsData(ctx context.Context, current config.Config) []sandbox.Diagnos
 	defer database.Close()
 	options := postgres.Options{Provider: provider, DataDir: current.DataDir, URL: current.AppsDatabaseURL, Settings: database.Settings()}
 	return []sandbox.Diagnosis{postgres.Diagnose(ctx, options)}
+}
+
+func checkOpenID(ctx context.Context, current config.Config) []sandbox.Diagnosis {
+	origin := cmp.Or(current.PublicURL, "http://"+current.Addr)
+	provider := openid.New(current.Team.OpenID, origin)
+	if provider == nil {
+		return nil
+	} else if err := provider.Check(ctx); err != nil {
+		return []sandbox.Diagnosis{{Name: "single sign-on", Detail: err.Error(), Fix: "set EVEABLE_OIDC_ISSUER to the provider's issuer"}}
+	}
+	detail := provider.Issuer + " answers, and must allow the redirect URI " + origin + openid.CallbackPath
+	return []sandbox.Diagnosis{{Name: "single sign-on", OK: true, Detail: detail}}
 }
 
 func checkServices(ctx context.Context, current config.Config) (found []sandbox.Diagnosis) {

@@ -27,7 +27,8 @@ func explain(err error, missing string) error {
 	switch {
 	case errors.Is(err, store.ErrNotFound):
 		return refusal.New(http.StatusNotFound, "there is no such %s", missing)
-	case errors.Is(err, store.ErrNameTaken), errors.Is(err, store.ErrNotFirst), errors.Is(err, store.ErrLastAdmin):
+	case errors.Is(err, store.ErrNameTaken), errors.Is(err, store.ErrNotFirst), errors.Is(err, store.ErrLastAdmin),
+		errors.Is(err, store.ErrIdentityTaken):
 		return refusal.New(http.StatusConflict, "%v", err)
 	}
 	return err
@@ -123,13 +124,21 @@ func plainName(name string) string {
 	return strings.ReplaceAll(strings.ToLower(norm.NFKC.String(strings.TrimSpace(name))), "’", "'")
 }
 
-func (a *Accounts) newUser(ctx context.Context, name, password string, admin bool) (user store.User, err error) {
-	user = store.User{ID: newID("user"), Name: plainName(name), Admin: admin, CreatedAt: a.Now().UTC().Truncate(time.Millisecond)}
+// namedUser has no password, and so none that matches.
+func (a *Accounts) namedUser(name string, admin bool) (store.User, error) {
+	user := store.User{ID: newID("user"), Name: plainName(name), Admin: admin, CreatedAt: a.Now().UTC().Truncate(time.Millisecond)}
 	if !validName.MatchString(user.Name) {
 		return user, refusal.New(http.StatusBadRequest,
 			"a user name is an email address, or up to 64 letters, digits, dots and hyphens without spaces")
 	}
-	user.PasswordHash, err = hashNew(ctx, password)
+	return user, nil
+}
+
+func (a *Accounts) newUser(ctx context.Context, name, password string, admin bool) (store.User, error) {
+	user, err := a.namedUser(name, admin)
+	if err == nil {
+		user.PasswordHash, err = hashNew(ctx, password)
+	}
 	return user, err
 }
 

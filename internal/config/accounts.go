@@ -26,6 +26,7 @@ type Team struct {
 	// BuildSlots is how many builds, checks and test runs a node does at once.
 	BuildSlots int
 	PerUser    UserLimits
+	OpenID     OpenID
 }
 
 // UserLimits bound each account.
@@ -42,6 +43,7 @@ func (p *parser) team() Team {
 	return Team{
 		Accounts:       p.flag("EVEABLE_ACCOUNTS"),
 		TrustedProxies: p.networks("EVEABLE_TRUSTED_PROXIES"),
+		OpenID:         p.openID(),
 		// A build keeps about two cores busy. With only one slot, a slow one would stop everyone.
 		BuildSlots: p.count("EVEABLE_BUILD_SLOTS", max(2, runtime.GOMAXPROCS(0)/2)),
 		PerUser: UserLimits{

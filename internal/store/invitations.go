@@ -59,7 +59,7 @@ func deleteInvitation(ctx context.Context, tx *sql.Tx, id string) error {
 	return tx.QueryRowContext(ctx, `DELETE FROM invitations WHERE id = $1 RETURNING id`, id).Scan(new(string))
 }
 
-// Use spends one to make the user or, for a reset, to set their password and revoke all their credentials.
+// Use spends one to make the user or, for a reset, to set their password and end every other way into the account.
 func (i Invitations) Use(ctx context.Context, used Invitation, user User) error {
 	return i.db.withdraw(ctx, func(tx *sql.Tx) error {
 		if err := deleteInvitation(ctx, tx, used.ID); err != nil {
@@ -68,6 +68,9 @@ func (i Invitations) Use(ctx context.Context, used Invitation, user User) error 
 			return insertUser(ctx, tx, user)
 		}
 		if err := exec(ctx, tx, `UPDATE users SET password_hash = $2 WHERE id = $1`, used.Resets, user.PasswordHash); err != nil {
+			return err
+		}
+		if err := unlink(ctx, tx, used.Resets); err != nil {
 			return err
 		}
 		return exec(ctx, tx, `DELETE FROM credentials WHERE user_id = $1`, used.Resets)

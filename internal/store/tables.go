@@ -8,6 +8,7 @@ func (s *Store) Settings() Settings                 { return Settings{s.db} }
 func (s *Store) Nodes() Nodes                       { return Nodes{s.db} }
 func (s *Store) Users() Users                       { return Users{s.db} }
 func (s *Store) Credentials() Credentials           { return Credentials{s.db} }
+func (s *Store) Identities() Identities             { return Identities{s.db} }
 func (s *Store) Guesses() Guesses                   { return Guesses{s.db} }
 func (s *Store) Invitations() Invitations           { return Invitations{s.db} }
 func (s *Store) Usage() Usage                       { return Usage{s.db} }

@@ -125,7 +125,11 @@ func (u Users) SetAdmin(ctx context.Context, id string, admin bool) error {
 // Delete removes an account with its credentials and invitations. Its work stays.
 func (u Users) Delete(ctx context.Context, id string) error {
 	return u.db.withdraw(ctx, func(tx *sql.Tx) error {
-		if err := tx.QueryRowContext(ctx, `DELETE FROM users WHERE id = $1 RETURNING id`, id).Scan(new(string)); err != nil {
+		var name string
+		if err := tx.QueryRowContext(ctx, `DELETE FROM users WHERE id = $1 RETURNING name`, id).Scan(&name); err != nil {
+			return err
+		}
+		if err := rememberRemoved(ctx, tx, id, name); err != nil {
 			return err
 		}
 		if err := exec(ctx, tx, `DELETE FROM invitations WHERE resets = $1`, id); err != nil {

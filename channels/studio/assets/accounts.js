@@ -9,7 +9,7 @@ const once = find("#once", { as: HTMLDialogElement });
 const secret = find("input", { within: once, as: HTMLInputElement });
 const copy = find("[data-part=copy]", { within: once });
 
-const refreshLists = () => Promise.all([...document.querySelectorAll(".roster")].map((list) => refresh(`#${list.id}`)));
+const refreshLists = () => Promise.all([...document.querySelectorAll(".roster, #identity")].map((list) => refresh(`#${list.id}`)));
 
 enableActions((source) => ("leaves" in source.dataset ? location.assign("/sign-in") : refreshLists()));
 
@@ -33,6 +33,11 @@ on("click", "button[data-reveal]", (button) => reveal(button));
 on("submit", "form[data-reveal]", (form, event) => {
   event.preventDefault();
   if (form instanceof HTMLFormElement) void reveal(form, fieldsOf(form));
+});
+
+on("submit", "#link-identity", (form, event) => {
+  event.preventDefault();
+  if (form instanceof HTMLFormElement) void attempt(form, async () => location.assign((await call("POST /api/v1/account/identity", fieldsOf(form))).url));
 });
 
 // Over plain HTTP a page gets no clipboard.

@@ -23,6 +23,9 @@ type Account struct {
 	Current string
 	Today   store.DailyUsage
 	Limits  config.UserLimits
+	SignIns account.SignIns
+	// Provider names the single sign-on, if there is one.
+	Provider string
 }
 
 func (a Account) ofKind(kind string) []store.Credential {
