@@ -17,6 +17,7 @@ import (
 	"github.com/eveable/eveable/channels/studio"
 	"github.com/eveable/eveable/internal/config"
 	"github.com/eveable/eveable/internal/model/endpoint"
+	"github.com/eveable/eveable/internal/openid"
 	"github.com/eveable/eveable/internal/refusal"
 )
 
@@ -50,7 +51,7 @@ func (s *Server) routes() *mux.Router {
 	eve.Register(router, s.Agent)
 	api.Register(router, s.Agent,
 		slices.Concat(api.SettingsRoutes(s.settings, endpoint.New), api.AccountRoutes(s.auth), api.DomainRoutes(s.registry),
-			api.SharingRoutes(s.auth))...)
+			api.SharingRoutes(s.auth), api.OpenIDRoutes(s.auth, openid.New(s.team.OpenID, s.URL)))...)
 	studio.Register(router, s.Agent, s.settings, s.registry)
 	studio.RegisterAccounts(router, s.Agent, s.auth, s.previews)
 	s.share(router)

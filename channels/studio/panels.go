@@ -14,8 +14,6 @@ import (
 	"github.com/eveable/eveable/internal/session"
 )
 
-const firstFile = "app/page.tsx"
-
 func (s *studio) panelFragment(w http.ResponseWriter, r *http.Request) error {
 	project, err := s.load(r)
 	if err != nil {
@@ -37,7 +35,7 @@ func (s *studio) panel(r *http.Request, project *view.Project, tab string) (temp
 	case "preview":
 		return templ.NopComponent, nil
 	case "files":
-		return s.files(r, project)
+		return view.CodeEditor(project, r.URL.RawQuery), nil
 	case "versions":
 		return s.versions(r, project)
 	case "requirements":
@@ -65,15 +63,6 @@ func (s *studio) loadAddresses(r *http.Request, project *view.Project) error {
 		project.Addresses, err = s.domains.Describe(r.Context(), found)
 	}
 	return err
-}
-
-func (s *studio) files(r *http.Request, project *view.Project) (templ.Component, error) {
-	head, built := project.State.Head()
-	if !built {
-		return view.Unbuilt(), nil
-	}
-	_, files, err := s.agent.Project(project.ID).Files(r.Context(), head.Number)
-	return view.Files(project, head.Number, files, cmp.Or(r.FormValue("file"), firstFile)), err
 }
 
 func (s *studio) versions(r *http.Request, project *view.Project) (templ.Component, error) {
