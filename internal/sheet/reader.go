@@ -62,7 +62,7 @@ func (r *Reader) Next() (Row, error) {
 				return row, refuse(row.Line, "the row has too many columns")
 			}
 			if blank && !r.quoted {
-				isSum = namesSum(cell.Text)
+				isSum = NamesSum(cell.Text)
 			}
 			blank = blank && (cell.Text == "" || !r.quoted && row.Cells == nil && strings.HasPrefix(cell.Text, fence))
 			if !cell.Given {

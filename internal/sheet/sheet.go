@@ -23,7 +23,8 @@ var (
 	number  = regexp.MustCompile(`^-\d+(?:\.\d+)?(?:e[-+]?\d+)?$`)
 )
 
-func namesSum(text string) bool { return len(text) <= len("grand totals:") && sum.MatchString(text) }
+// NamesSum reports whether a cell calls its row a total.
+func NamesSum(text string) bool { return len(text) <= len("grand totals:") && sum.MatchString(text) }
 
 func guarded(text string) bool {
 	if text == "" || text[0] >= 'A' && text[0] <= 'z' || text[0] >= '0' && text[0] <= '9' {
@@ -56,7 +57,7 @@ func (w Writer) Write(cells [][]byte) error {
 		if guarded(text) {
 			text = "'" + text
 		}
-		misread := text == "" || text == noValue || blank && (namesSum(text) || strings.HasPrefix(text, fence))
+		misread := text == "" || text == noValue || blank && (NamesSum(text) || strings.HasPrefix(text, fence))
 		if misread || strings.ContainsAny(text, "\",;|\t\r\n") || strings.TrimSpace(text) != text {
 			text = `"` + strings.ReplaceAll(text, `"`, `""`) + `"`
 		}

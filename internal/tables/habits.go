@@ -59,6 +59,9 @@ func (c Column) Expects() string {
 	}
 }
 
+// Read is for a value that has no table yet.
+func (h Habits) Read(kind Kind, text string) (string, error) { return h.read(Column{Kind: kind}, text) }
+
 // read turns a value as people write it into Postgres's text. What is that already stays as it is.
 func (h Habits) read(c Column, text string) (string, error) {
 	trimmed := strings.TrimSpace(text)

@@ -1,0 +1,329 @@
+package material
+
+import (
+	"cmp"
+	"math"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/eveable/eveable/internal/spec"
+)
+
+const (
+	maxHeadingWords = 8
+	maxNoteLines    = 3
+	maxLineBytes    = 1000
+)
+
+// PriceList finds the menu or price list in typed text. rest is the lines that are no part of it, or empty if there is none.
+func PriceList(text string) (groups []spec.ItemGroup, rest string) {
+	return priceListIn(plainLines(strings.ReplaceAll(text, "\r", "")))
+}
+
+// lister sorts a document's entries into headings, items, descriptions and the rest.
+type lister struct {
+	entries []entry
+	used    []bool
+	// names and descriptions are the usual styles of those. descriptions is zero unless it differs.
+	names, descriptions style
+	// described is the share of items that have a line of their own after them.
+	described float64
+	last      int // the last entry with a price
+
+	groups []spec.ItemGroup
+	titles []int // each group's heading, or -1
+	// heading has no item yet, and is followed by its notes.
+	heading []int
+	columns []cell
+	// item is the entry of the last item, while more of it may follow.
+	item *entry
+}
+
+func priceListIn(lines []line) (groups []spec.ItemGroup, rest string) {
+	l := lister{}
+	for _, line := range lines {
+		if len(line.text()) > maxLineBytes {
+			l.entries = append(l.entries, entry{line: line, name: line.text()})
+		} else {
+			l.entries = append(l.entries, entriesOf(line)...)
+		}
+	}
+	l.doubtBareNumbers()
+	l.entries = withNamesFromAbove(l.entries)
+	if !l.survey() {
+		return nil, ""
+	}
+	for i := range l.entries {
+		l.take(i)
+	}
+	return l.finish()
+}
+
+func count[T any](all []T, is func(T) bool) (n int) {
+	for _, one := range all {
+		if is(one) {
+			n++
+		}
+	}
+	return n
+}
+
+func commonest[T comparable](all []T) (best T, times int) {
+	seen := map[T]int{}
+	for _, one := range all {
+		if seen[one]++; seen[one] > times {
+			best, times = one, seen[one]
+		}
+	}
+	return best, times
+}
+
+func hasPrice(e entry) bool { return e.price != "" }
+
+// doubtBareNumbers takes a number that ends a line for a price only where that is the document's habit.
+func (l *lister) doubtBareNumbers() {
+	isBare := func(e entry) bool { return hasPrice(e) && !e.certain() && (len(e.prices) == 0 || e.name == "") }
+	bare := count(l.entries, isBare)
+	isHabit := bare >= 3 && 3*bare >= count(l.entries, hasPrice)
+	doubleSpaced := 10*count(l.entries, func(e entry) bool { return e.apart }) > 9*len(l.entries)
+	for i, e := range l.entries {
+		if isBare(e) && !isHabit {
+			l.entries[i] = entry{line: e.line, name: joinCells(e.cells, " ")}
+		}
+		l.entries[i].apart = e.apart && !doubleSpaced
+	}
+}
+
+// survey is false if there is no list.
+func (l *lister) survey() bool {
+	var names, after []style
+	followed := 0
+	for i, e := range l.entries {
+		if !hasPrice(e) {
+			continue
+		}
+		names, l.last = append(names, e.style), i
+		if next := l.at(i + 1); next.name != "" && !hasPrice(next) && !next.apart && next.rank() <= e.rank() {
+			if followed++; next.style != e.style {
+				after = append(after, next.style)
+			}
+		}
+	}
+	certain := count(l.entries, entry.certain)
+	if certain < 3 && (len(names) < 2 || len(names)+certain < 3 || 5*len(names) < len(l.entries)) {
+		return false
+	}
+	l.names, _ = commonest(names)
+	if usual, _ := commonest(after); usual != l.names && 2*len(after) >= followed {
+		l.descriptions = usual
+	}
+	l.used, l.described = make([]bool, len(l.entries)), float64(followed)/float64(len(names))
+	return true
+}
+
+func (l *lister) at(i int) entry {
+	if i < 0 || i >= len(l.entries) {
+		return entry{}
+	}
+	return l.entries[i]
+}
+
+func (l *lister) current() *spec.ListedItem {
+	items := l.groups[len(l.groups)-1].Items
+	return &items[len(items)-1]
+}
+
+func (l *lister) take(i int) {
+	e, next := l.entries[i], l.at(i+1)
+	text, isStyled := joinCells(e.cells, " "), l.descriptions.size > 0 || l.names.bold
+	follows := l.item != nil && e.rank() <= l.item.rank() && (!e.apart || startsLower(text))
+	l.used[i] = true
+	switch {
+	case hasPrice(e) && follows && (e.name == "" || len(e.prices) == 0 && e.style != l.item.style && e.style == l.descriptions):
+		l.describe(text) // such as an extra, with its price
+	case hasPrice(e) && e.name != "":
+		l.add(e)
+	case l.takeColumns(i):
+	case follows && isStyled && e.style == l.item.style && l.current().Description == "" && runsOn(l.current().Name, text):
+		l.current().Name = joinLines(l.current().Name, e.name)
+		l.describe(e.description)
+	case hasPrice(next) && !next.apart && next.style == e.style && runsOn(text, next.name) && (isStyled || !follows) && i > 0:
+		l.entries[i+1].name = joinLines(text, next.name)
+	case l.isHeading(i):
+		l.dropHeading()
+		l.heading, l.item, l.columns = []int{i}, nil, nil
+	case follows && (!isStyled || e.style != l.item.style) && !l.endsList(i):
+		l.describe(text)
+	case isStyled && e.style == l.names && l.isAmongItems(i):
+		l.add(e)
+	case len(l.heading) > 0 && len(l.heading) <= maxNoteLines:
+		l.heading = append(l.heading, i)
+	default:
+		l.dropHeading()
+		l.used[i], l.item = false, nil
+	}
+}
+
+func (l *lister) describe(text string) {
+	l.current().Description = joinLines(l.current().Description, text)
+}
+
+func (l *lister) add(e entry) {
+	if len(l.heading) > 0 || len(l.groups) == 0 {
+		group, title := spec.ItemGroup{}, -1
+		for n, i := range l.heading {
+			if n == 0 {
+				group.Title, title = strings.Trim(l.entries[i].name, " :~*=•"), i
+				group.Note = l.entries[i].description
+			} else {
+				group.Note = joinLines(group.Note, joinCells(l.entries[i].cells, " "))
+			}
+		}
+		l.groups, l.titles, l.heading = append(l.groups, group), append(l.titles, title), nil
+	}
+	group := &l.groups[len(l.groups)-1]
+	group.Items, l.item = append(group.Items, spec.ListedItem{Name: e.name, Description: e.description, Price: l.labelled(e)}), &e
+}
+
+func (l *lister) dropHeading() {
+	for _, i := range l.heading {
+		l.used[i] = false
+	}
+	l.heading = nil
+}
+
+func (l *lister) isHeading(i int) bool {
+	e, next := l.entries[i], l.at(i+1)
+	words := len(strings.Fields(e.name))
+	if i > l.last || words > maxHeadingWords || words == 0 || strings.HasSuffix(e.name, ".") || e.style == l.descriptions {
+		return false
+	} else if len(l.heading) > 0 && e.rank() <= l.names.rank() && e.style != l.entries[l.heading[0]].style {
+		return false
+	} else if e.rank() > l.names.rank() || e.capitals && !l.names.capitals || strings.HasSuffix(e.text(), ":") {
+		return true
+	} else if contact.MatchString(e.text()) || startsLower(e.name) {
+		return false
+	} else if l.descriptions.size > 0 && e.style == l.names && next.style == l.descriptions && !next.apart {
+		return false // an item without a price
+	}
+	isLoneWord := l.described < 0.5 && l.item != nil && words <= 2 && hasPrice(next) && e.style == l.names && !l.names.bold
+	return i == 0 || e.apart || isLoneWord && l.descriptions.size == 0 && !strings.Contains(e.name, ",")
+}
+
+var streetAddress = regexp.MustCompile(`(?i)\d.*\b(?:street|st|road|rd|lane|avenue|ave|square|rue|via|calle)\b|(?:straße|strasse|weg) \d`)
+
+// endsList reports whether a line after an item is about the business instead.
+func (l *lister) endsList(i int) bool {
+	e := l.entries[i]
+	if i < l.last {
+		return false
+	}
+	return contact.MatchString(e.text()) || streetAddress.MatchString(e.text()) || l.descriptions.size > 0 && e.style != l.descriptions
+}
+
+func (l *lister) isAmongItems(i int) bool {
+	e := l.entries[i]
+	isName := len(strings.Fields(e.name)) <= maxHeadingWords && !strings.HasSuffix(e.name, ".") && !contact.MatchString(e.text())
+	return isName && (i < l.last && (l.item != nil || len(l.heading) > 0) || l.item != nil && l.at(i+1).style == l.descriptions)
+}
+
+// takeColumns takes a table's header. Its words label the prices, if there are several.
+func (l *lister) takeColumns(i int) bool {
+	e := l.entries[i]
+	var below []entry
+	for n := i + 1; n <= i+4; n++ {
+		below = append(below, l.at(n))
+	}
+	most := slices.MaxFunc(below, func(a, b entry) int { return len(a.prices) - len(b.prices) }).prices
+	extra := len(e.cells) - len(most)
+	if len(e.cells) < 2 || len(most) == 0 || extra < 0 || e.cells[len(e.cells)-1].inline || contact.MatchString(e.text()) {
+		return false
+	} else if len(most) == 1 && roleOf(e.cells[len(e.cells)-1].text) != rolePrice && roleOf(e.cells[0].text) != roleName {
+		return false
+	}
+	if l.item, l.columns = nil, nil; len(most) > 1 {
+		l.columns = e.cells[extra:]
+	}
+	if extra > 0 && roleOf(e.cells[0].text) == "" {
+		l.dropHeading()
+		l.entries[i].name, l.entries[i].description, l.heading = e.cells[0].text, "", []int{i}
+	}
+	return true
+}
+
+func (l *lister) labelled(e entry) string {
+	if len(l.columns) == 0 || len(e.prices) == 0 {
+		return e.price
+	}
+	var prices []string
+	for i, price := range e.prices {
+		label := slices.MinFunc(l.columns, func(a, b cell) int { return cmp.Compare(math.Abs(a.x-price.x), math.Abs(b.x-price.x)) })
+		if len(e.prices) == len(l.columns) {
+			label = l.columns[i]
+		}
+		prices = append(prices, label.text+" "+price.text)
+	}
+	return strings.Join(prices, " / ")
+}
+
+var nameBreak = regexp.MustCompile(`\s[-–—]\s|:\s`)
+
+func (l *lister) finish() (groups []spec.ItemGroup, rest string) {
+	if l.dropHeading(); len(l.groups) == 0 {
+		return nil, ""
+	}
+	top := 0
+	for i, e := range l.entries {
+		if e.rank() > l.entries[top].rank() {
+			top = i
+		}
+	}
+	isTitle := count(l.entries, func(e entry) bool { return e.style == l.entries[top].style }) == 1
+	// The document's own title is no course.
+	if first := l.titles[0]; first == top && (isTitle || l.groups[0].Note != "" && len(l.groups) == 1) {
+		for i := first; !hasPrice(l.entries[i]); i++ {
+			l.used[i] = false
+		}
+		l.groups[0].Title, l.groups[0].Note = "", ""
+	}
+	var lines []line
+	for i, e := range l.entries {
+		if !l.used[i] && i == top && isTitle {
+			lines = slices.Insert(lines, 0, line{cells: []cell{{text: "# " + e.text()}}})
+		} else if !l.used[i] {
+			lines = append(lines, e.line)
+		}
+	}
+	for _, group := range l.groups {
+		for i, item := range group.Items {
+			if parts := nameBreak.Split(item.Name, 2); len(parts) == 2 && item.Description == "" && strings.ContainsFunc(parts[0], isLetter) {
+				group.Items[i].Name, group.Items[i].Description = parts[0], parts[1]
+			}
+		}
+	}
+	return l.groups, textOf(lines)
+}
+
+func isLetter(r rune) bool { return unicode.IsLetter(r) }
+
+func startsLower(text string) bool { r, _ := utf8.DecodeRuneInString(text); return unicode.IsLower(r) }
+func startsUpper(text string) bool { r, _ := utf8.DecodeRuneInString(text); return unicode.IsUpper(r) }
+
+var leftOpen = regexp.MustCompile(`(?i)(?:[,&+]|\pL-|\s(?:and|with|in|on|of|or|the|mit|und|et|de|au|aux|con|y|e))$`)
+
+// runsOn reports whether two lines are one that was too long.
+func runsOn(first, second string) bool {
+	return leftOpen.MatchString(first) || startsLower(second) && !startsLower(first) || strings.HasPrefix(second, "&")
+}
+
+var brokenWord = regexp.MustCompile(`\pL-$`)
+
+func joinLines(first, second string) string {
+	if brokenWord.MatchString(first) {
+		return first + second
+	}
+	return strings.TrimSpace(first + " " + second)
+}
