@@ -29,7 +29,7 @@ var (
 	//go:embed picker.js
 	pickerScript []byte
 
-	script = slices.Concat(errorsScript, pickerScript)
+	script = slices.Concat(errorsScript, pinsScript, pickerScript)
 )
 
 var (
