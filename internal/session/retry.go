@@ -104,7 +104,7 @@ func (s *State) applyToRetries(entry Entry) {
 	case Refused:
 		s.History[work.running.latest].Text = "(a request that was refused)"
 		s.Attachments = slices.DeleteFunc(s.Attachments, func(a Attachment) bool { return slices.Contains(work.running.attached, a) })
-	case DesignProposed, VersionSaved, GateChecked, Concluded, Deployed, HostingStopped,
+	case DesignProposed, DesignCorrected, VersionSaved, GateChecked, Concluded, Deployed, HostingStopped,
 		BaseChosen, PlanProposed, ChangeProposed, WorkDropped, ChangeApplied:
 		work.changedAt, s.Unfinished = entry.Seq, nil
 	}
