@@ -82,7 +82,7 @@ func estateOf(t *testing.T, s *team, first person) estate {
 			"version": "1", "path": "app/page.tsx", "fingerprint": "a", "deployment": "a", "of": "preview", "tab": "files",
 			"host": "www.shop.example", "message": "1", "table": "a", "row": "a", "item": "a", "dump": "a",
 			"configuration": "tools", "server": "docs", "service": "model", "userId": first.id,
-			"memberId": "a", "link": link.Get("id").Str, "comment": comment.Get("id").Str,
+			"direction": "1", "memberId": "a", "link": link.Get("id").Str, "comment": comment.Get("id").Str,
 			"invitationId": s.admin.expect(http.StatusOK, "POST /api/v1/invitations", object{"note": mark}).Get("id").Str,
 		},
 	}

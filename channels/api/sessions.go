@@ -28,7 +28,7 @@ type SessionSummary struct {
 	Outcome       session.Outcome `json:"outcome,omitempty" enum:"deployed,preview_ready,partial,failed" doc:"How far the newest version got. partial is shown, but not all of it was seen to work."`
 	WorkspaceID   string          `json:"workspaceId,omitempty" doc:"Set if the session is about a repository."`
 	OwnerID       string          `json:"ownerId,omitempty" doc:"With accounts, a user's id. That user may have been removed."`
-	Owner         string          `json:"owner,omitempty" doc:"For an admin or a member, who that is, in words."`
+	Owner         string          `json:"owner,omitempty" doc:"For an admin, and in a member's list, who that is, in words."`
 	Role          store.Role      `json:"role" enum:"owner,editor,viewer" doc:"What the caller may do with it. An admin is as its owner."`
 	ThumbnailURL  string          `json:"thumbnailUrl,omitempty"`
 	CreatedAt     time.Time       `json:"createdAt"`

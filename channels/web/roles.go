@@ -26,6 +26,7 @@ var (
 		"GET ~/versions", "GET ~/versions/{version}/diff", "GET ~/versions/{version}/requirements",
 		"GET ~/versions/{version}/files", "GET ~/versions/{version}/files/{path}",
 		"GET ~/code", "GET ~/code/search", "GET ~/design/details", "GET ~/instructions", "GET ~/material", "DELETE ~/membership",
+		"GET ~/directions", "GET ~/directions/{direction}/screen",
 
 		"GET /eve/v1/session/{id}/stream", "GET /eve/v1/session/{id}/descendants/stream",
 		"GET /projects/{id}", "GET /studio/projects/{id}/events", "GET /studio/projects/{id}/comments",
@@ -35,6 +36,7 @@ var (
 		"PATCH ~", "POST ~/duplicate", "POST ~/messages", "POST ~/answers", "POST ~/cancel", "POST ~/retry", "POST ~/recheck", "POST ~/repair",
 		"PATCH ~/versions/{version}", "POST ~/versions/{version}/restore", "POST ~/findings/{fingerprint}/accept",
 		"POST ~/code", "GET ~/code/progress", "POST ~/code/check", "POST ~/code/type-errors", "PUT ~/design/details", "PUT ~/instructions",
+		"PUT ~/directions/chosen",
 		"PATCH ~/comments/{comment}", "DELETE ~/comments/{comment}", "POST ~/comments/{comment}/edit",
 
 		"GET ~/publishing", "POST ~/publish", "POST ~/rollback", "POST ~/unhost", "GET ~/health", "GET ~/visits",
@@ -109,13 +111,13 @@ func checkRole(r *http.Request, has store.Role) error {
 	return refusal.New(http.StatusForbidden, "only the project's owner may do this")
 }
 
-// WhileMember ends a long request about a session, such as a stream or a download, once its sender may no longer make it.
+// WhileMember ends a long read of a session, such as a stream or a download, once its sender may no longer make it.
 func WhileMember(database *store.Store) mux.MiddlewareFunc {
 	return func(next http.Handler) http.Handler {
 		return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 			// The id of a subagent's stream begins with its session's.
 			id, _, _ := strings.Cut(mux.Vars(r)["id"], "-")
-			if user := UserOf(r); id == "" || user.Admin {
+			if id == "" || r.Method != http.MethodGet || UserOf(r).Admin {
 				next.ServeHTTP(w, r)
 				return
 			}
@@ -131,6 +133,9 @@ func WhileMember(database *store.Store) mux.MiddlewareFunc {
 			})
 			defer done()
 			next.ServeHTTP(w, r.WithContext(ctx))
+			if ctx.Err() != nil && r.Context().Err() == nil {
+				panic(http.ErrAbortHandler) // so that half an answer, or none, is not taken for a whole one
+			}
 		})
 	}
 }
