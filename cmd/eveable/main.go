@@ -48,6 +48,7 @@ func rootCommand() *cobra.Command {
 	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error {
 		return misuse(fmt.Errorf("%w; see %s --help", err, command.CommandPath()))
 	})
+	showSwitchesPlainly(root)
 	root.AddCommand(
 		buildCommand(), chatCommand(), repairCommand(), previewCommand(), publishCommand(), outsideCommand(), ownerLinkCommand(),
 		listCommand(), showCommand(), exportCommand(), restoreCommand(), deleteCommand(),
