@@ -45,6 +45,8 @@ func resultsOf(
 			result.Status, result.Reason, result.Evidence, result.Confirmed = spec.Fails, fault, outcome.Detail, true
 		case outcome.Status == spec.Fails && statusIn(before, requirement) != spec.NotChecked:
 			result.Status, result.Reason, result.Evidence = spec.Fails, "Its check fails in the browser.", outcome.Detail
+		case outcome.Status == spec.Fails:
+			result.Reason, result.Evidence = "Its check failed, but it is not known whether the app or the check is at fault.", outcome.Detail
 		}
 		if result.Status != spec.NotChecked && http.DetectContentType(outcome.Screenshot) == "image/jpeg" {
 			result.ScreenshotID, err = save(ctx, outcome.Screenshot)

@@ -1,6 +1,7 @@
 package requirements
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -45,6 +46,7 @@ func TestWhoIsBlamedAndHowHard(t *testing.T) {
 			results, err := resultsOf(t.Context(), source, job, before, nil)
 			require.NoError(t, err)
 			assert.Equal(t, c.status, results[0].Status)
+			assert.Equal(t, c.outcome == "" && !c.excused, strings.HasPrefix(results[0].Reason, "No working check"), results[0].Reason)
 
 			failure := verdictOn(results, before, job.Suite).Failure
 			require.NotNil(t, failure, "it is never ready")
