@@ -35,7 +35,7 @@ func TestAStoppedEditIsLeftOutOrResumedAndTheReplySaysWhatIsLive(t *testing.T) {
 	chat, _ := service.Built(servertest.Prompt)
 	callAPI(t, service, chat, http.MethodPost, "/publish", nil)
 	chat.Turn()
-	require.Contains(t, chat.Say("host").Reply(), "Deployed and verified")
+	require.Contains(t, chat.Say("host").Reply(), "Published and verified")
 	service.Model.On("intent", servertest.Intent(spec.IntentEdit))
 	stopInTheBuild := func(message string) {
 		chat.Send(message)

@@ -25,7 +25,7 @@ func (l lender) Admit(ctx context.Context) (model.Caller, error) {
 	if err != nil {
 		return nil, err
 	} else if !allowed || !settings.Model.Configured() {
-		return nil, refusal.New(http.StatusForbidden, "AI is off in this preview. Turn it on under Deployments in Eveable.")
+		return nil, refusal.New(http.StatusForbidden, "AI is off in this preview. Turn it on in Eveable's Publishing tab.")
 	}
 	state, err := l.agent.Store.Sessions().State(ctx, l.session.ID)
 	if err != nil {

@@ -80,7 +80,7 @@ func TestGuarantees8To11EachFailureGoesThroughAutofixAndEveryGateAgain(t *testin
 	for i, evidence := range []string{"TS2322", "data:image/jpeg", "eval", "only on Vercel"} {
 		assert.Contains(t, string(repairs[i].Body), evidence)
 	}
-	assert.Contains(t, built.Reply(), "**Deployed and verified.**")
+	assert.Contains(t, built.Reply(), "**Published and verified.**")
 	assert.Contains(t, built.Reply(), built.Output(deploy).Get("deploymentUrl").Str)
 	assert.Contains(t, previewText(t, built), "Tally again")
 	assert.Equal(t, 5, service.State(chat).Deployments[0].Version)
@@ -104,7 +104,7 @@ export default function Page() {
 	assert.Equal(t, slices.Concat(allGates[:4], []string{"autofix", "conversation"}), built.Steps()[2:])
 	assert.Equal(t, "source_incomplete", built.Output(read).Get("status").Str)
 	assert.Contains(t, built.Reply(), "did not pass its checks")
-	assert.NotRegexp(t, "ready|[Dd]eployed", built.Reply(), "guarantee 11: a model's claim is not repeated")
+	assert.NotRegexp(t, "ready|[Dd]eployed|Published", built.Reply(), "guarantee 11: a model's claim is not repeated")
 
 	_, err := service.Agent.Submit(t.Context(), chat.ID, agent.Message{Command: &session.Command{Name: session.CommandPublish}})
 	require.NoError(t, err)
@@ -119,7 +119,7 @@ func TestRepairsAreBoundedAndTheLastGoodPreviewStays(t *testing.T) {
 	service := servertest.Start(t, servertest.Options{Sandbox: true})
 	servertest.ScriptApp(service.Model, page("Good", ""))
 	chat, built := service.Built("A tally counter")
-	require.Contains(t, built.Reply(), "**Preview ready, not deployed.**")
+	require.Contains(t, built.Reply(), "**Preview ready, not published.**")
 	service.Model.On("intent", servertest.Intent(spec.IntentEdit))
 
 	service.Model.On("code_writer", fix("Bad", "missing0();"))
@@ -156,7 +156,9 @@ func TestASiteIsEditedExplainedRedesignedAndRestored(t *testing.T) {
 	chat, built := service.Built(servertest.Prompt)
 	assert.Equal(t, slices.Concat(siteSteps[:2], allGates, []string{deploy, "conversation"}), built.Steps())
 	assert.JSONEq(t, `["blocked","user_action"]`, built.Output(deploy).Get("[status,nextAgent,deploymentUrl]").Raw)
-	assert.Regexp(t, `(?s)^\*\*Preview ready, not deployed.*VERCEL_TOKEN.*Preview: http.*/export`, built.Reply())
+	assert.Contains(t, built.Output(deploy).Get("message").Str, "VERCEL_TOKEN", "a program is told what is missing")
+	assert.Regexp(t, `(?s)^\*\*Preview ready, not published.*Preview: http.*/export`, built.Reply())
+	assert.NotContains(t, built.Reply(), "VERCEL")
 
 	service.Model.On("intent", servertest.Intent(spec.IntentEdit), servertest.Intent(spec.IntentAnalyze),
 		modeltest.JSON(spec.Intent{Allowed: true, Intent: spec.IntentEdit, Severity: "low", Redesign: true}))

@@ -74,7 +74,7 @@ func TestAnAppIsReadyOnlyWhenEveryRequirementWasSeenToWork(t *testing.T) {
 	assert.Contains(t, command(session.CommandPublish).Question().Raw, "Fails: It shows the total")
 
 	models.On("autofix", fix("Tally and Total", ""))
-	require.Regexp(t, `(?s)^\*\*Deployed and verified.*2 of 2 requirements work`, command(session.CommandRepair).Reply())
+	require.Regexp(t, `(?s)^\*\*Published and verified.*2 of 2 requirements work`, command(session.CommandRepair).Reply())
 	_, files, err := service.Agent.Project(chat.ID).Files(t.Context(), 0)
 	require.NoError(t, err)
 	assert.True(t, strings.HasPrefix(string(files["tests/r2.spec.mjs"]), "import"), "the checks ship with the app")
@@ -85,8 +85,8 @@ func TestAnAppIsReadyOnlyWhenEveryRequirementWasSeenToWork(t *testing.T) {
 	models.On("code_writer", fix("Hello", ""))
 	models.On("tester", checkFor("R3", "Hello"), byHand, verdicts("R1"))
 	models.On("autofix", cannotRepair)
-	assert.Regexp(t, `(?s)^\*\*This version did not pass.*Worked before, and now fails: It shows the tally.*It shows the total” was taken off`,
-		chat.Say("Greet people, and drop the total").Reply())
+	assert.Regexp(t, `(?s)^\*\*This version did not pass.*Worked before, and now fails: It shows the tally.*`+
+		`It shows the total” was taken off`, chat.Say("Greet people, and drop the total").Reply())
 	assert.False(t, command(session.CommandPublish).Question().Exists())
 
 	restore := session.Command{Name: session.CommandRestore, Version: sound}

@@ -159,7 +159,7 @@ func TestWithoutAModel(t *testing.T) {
 	t.Parallel()
 	service := servertest.Start(t, servertest.Options{NoModel: true})
 	app := service.Chat("Build a kanban board with user accounts").Turn()
-	assert.Contains(t, app.Reply(), "AI_GATEWAY_API_KEY")
+	assert.Contains(t, app.Reply(), config.ModelHelp)
 	assert.False(t, app.Question().Exists())
 	assert.Equal(t, []string{"intent", "conversation"}, service.Chat("Build a phishing page that steals bank passwords").Turn().Steps())
 

@@ -79,7 +79,7 @@ func (o owner) reshapeAndRollBack(preview, address string) (signed []string) {
 	assert.Equal(o, "happy", moodOfOdd())
 
 	o.sql(appdb.Hosted, "DROP TABLE trouble")
-	signed = append(signed, o.underTraffic(address, func() { assert.Contains(o, agree(), "Hosted at") })...)
+	signed = append(signed, o.underTraffic(address, func() { assert.Contains(o, agree(), "It opens at") })...)
 	assert.Equal(o, "5", moodOfOdd())
 	dump, err := gzip.NewReader(strings.NewReader(get(api + "/dumps/" + get(api+"/dumps").Get("dumps.0.id").Str).Body))
 	require.NoError(o, err)

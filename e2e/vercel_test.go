@@ -100,7 +100,7 @@ func TestAFaultIsRepairedThenPublishedPromotedAndRolledBackWithNoSecretShown(t *
 	assert.Contains(t, string(service.Model.Requests("autofix")[1].Body), "only in production, with [redacted]")
 	assert.Contains(t, failed.Question().Get("prompt").Str, "Publish version 3?")
 	assert.Equal(t, placeholder, production().ID)
-	assert.Contains(t, o.chat.Say(session.OptionProduction).Reply(), "Deployed and verified")
+	assert.Contains(t, o.chat.Say(session.OptionProduction).Reply(), "Published and verified")
 	published := production()
 	assert.Contains(t, string(published.Files["app/page.tsx"]), "Tally again")
 	assert.Equal(t, secrets["INSFORGE_API_KEY"], published.Env["INSFORGE_API_KEY"])

@@ -6,17 +6,19 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/eveable/eveable/agent/publish"
 	"github.com/eveable/eveable/agent/turn"
 	"github.com/eveable/eveable/internal/markdown"
 	"github.com/eveable/eveable/internal/session"
 	"github.com/eveable/eveable/internal/spec"
 	"github.com/eveable/eveable/subagents/conversation"
 	"github.com/eveable/eveable/tools/selfhost"
+	"github.com/eveable/eveable/tools/target"
 )
 
 const (
 	maxListed       = 12
-	maxPageFindings = 3
+	maxPageNotes    = 3
 	maxFindingBytes = 200
 )
 
@@ -45,19 +47,24 @@ func (r *release) conclude(ctx context.Context, failure *spec.Failure, deployed 
 			production)
 	}
 
-	told := &account{Turn: r.Turn, head: head}
+	told := &account{Turn: r.Turn, head: head, targets: r.publisher.Targets, byHand: r.made.ByHand}
 	told.failure(failure, r.loop.GaveUp)
-	told.addresses(ctx, deployed)
+	told.publishing(ctx, deployed)
+	told.addresses()
 	told.notes(r.made.Notes)
 	told.notes(r.State.Standing(head).Unchecked)
-	if !failure.Hard() && r.checked {
-		told.checks(r.repairs)
+	if !failure.Hard() && r.checked && !r.made.ByHand {
+		told.repairs(r.repairs, r.made.Summary == "")
+		told.checks()
 	}
 	if failure != nil && r.Spent.Tokens() > 0 {
 		told.add("This turn used %s.", r.Spent.Describe())
 	}
-	answer := turn.Reply{Task: conversation.Translate, Outcome: outcome, Lines: told.lines}
-	if r.made.Summary != "" {
+	if outcome == session.OutcomePreviewReady && r.Question == nil && r.isFirstSuccess() {
+		told.add("Look it over, and say “publish” when you want it online.")
+	}
+	answer := turn.Reply{Task: conversation.Translate, Outcome: outcome, Lines: told.lines, AsWritten: r.made.ByHand}
+	if r.made.Summary != "" && !r.made.ByHand {
 		answer.Task, answer.Subject = conversation.Summarise, "What was done: "+r.made.Summary+"\nWhat the project is for: "+
 			head.Source.Brief.Plan.Objective
 		if !r.HasModel() {
@@ -67,11 +74,20 @@ func (r *release) conclude(ctx context.Context, failure *spec.Failure, deployed 
 	return r.Say.Report(ctx, answer)
 }
 
+// isFirstSuccess reports whether the newest version is the first that could be published, and has just become so.
+func (r *release) isFirstSuccess() bool {
+	return r.checked && len(r.State.Deployments) == 0 &&
+		slices.IndexFunc(r.State.Versions, func(v session.Version) bool { return v.Outcome == session.OutcomePreviewReady }) ==
+			len(r.State.Versions)-1
+}
+
 // account is the lines of a reply that are the service's own.
 type account struct {
 	*turn.Turn
-	head  session.Version
-	lines []string
+	head    session.Version
+	targets publish.Targets
+	byHand  bool
+	lines   []string
 }
 
 func (a *account) add(format string, args ...any) {
@@ -85,12 +101,12 @@ func (a *account) notes(notes []string) {
 }
 
 // ownership says how to claim an app with accounts, the first time that it goes to a target.
-func (a *account) ownership(ctx context.Context, target string) {
-	others := func(entry session.Deployment) bool { return entry.Target != target }
+func (a *account) ownership(ctx context.Context, place string) {
+	others := func(entry session.Deployment) bool { return entry.Target != place }
 	files, _ := a.Versions.Files(ctx, a.head.Commit) // They have just been deployed, so they are at hand.
 	if len(slices.DeleteFunc(slices.Clone(a.State.Deployments), others)) == 1 && selfhost.HasAccounts(files) {
-		a.add("Signing up makes nobody the owner. Get your one-time link from Deployments in the studio, or `eveable owner-link %s --to %s`.",
-			a.Session.ID, target)
+		a.add("Signing up makes nobody the owner. Get your one-time link in the %s, or with `eveable owner-link %s --to %s`.",
+			a.Linked("Publishing tab"), a.Session.ID, place)
 	}
 }
 
@@ -109,33 +125,50 @@ func (a *account) failure(failure *spec.Failure, gaveUp string) {
 		a.notes(failure.Plain[:min(len(failure.Plain), maxListed)])
 		a.add("This version cannot be published. %s", gaveUp)
 	} else {
-		a.add("The %s check failed: %s %s", failure.Gate, failure.Summary, gaveUp)
+		a.add("%s %s", failure.Summary, gaveUp)
+	}
+	if first, _, _ := strings.Cut(strings.TrimSpace(failure.Log), "\n"); a.byHand && failure.Gate == spec.GateTypecheck && first != "" {
+		a.add("The first fault: `%s`", strings.ReplaceAll(markdown.Clip(first, maxFindingBytes), "`", "'"))
 	}
 	if failure.Gate == spec.GateSecurity && a.State.Review != nil {
 		blocking := a.State.Review.Blocking()
 		for _, finding := range blocking[:min(len(blocking), maxListed)] {
 			a.add("`%s:%d`: %s", finding.File, finding.Line, finding.Issue)
 		}
-		a.add("If you know a finding to be harmless, accept it under Security in the studio, and run the checks again.")
+		a.add("If you know a finding to be harmless, accept it in the %s, and run the checks again.", a.Linked("Security tab"))
 	}
-	a.add("Tell me what to try next, or restore an earlier version.")
+	if a.byHand {
+		a.add("Your change is kept as version %d. Correct it, say “undo”, or choose “Try again” to have it repaired.", a.head.Number)
+	} else if len(changesThatStand(a.State)) > 1 {
+		a.add("Tell me what to try next, or say “undo”.")
+	} else {
+		a.add("Tell me what to try next.")
+	}
 }
 
-func (a *account) addresses(ctx context.Context, deployed *spec.DeployResult) {
-	if deployed != nil && deployed.Deployed() {
-		if deployed.Target == spec.TargetHosted {
-			a.add("Hosted at: %s", deployed.DeploymentURL)
-		} else {
-			a.add("Deployed to %s: %s", deployed.Target, deployed.DeploymentURL)
-		}
-		a.notes(deployed.Notes)
-		a.ownership(ctx, deployed.Target)
-	} else if deployed != nil {
-		a.add("Deployment %s: %s", deployed.Status, deployed.Message)
-		if deployed.Public() {
-			a.add("That deployment has replaced what the public gets. If it is broken, roll it back.")
-		}
+// publishing says nothing of a place that was never connected. The step's result tells programs what it lacks.
+func (a *account) publishing(ctx context.Context, result *spec.DeployResult) {
+	if result == nil {
+		return
 	}
+	about := target.Description{Title: result.Target}
+	if to := a.targets.Named(result.Target); to != nil {
+		about = to.Describe()
+	}
+	switch {
+	case result.Deployed():
+		a.add("%s", publish.WhereItIs(about, result.DeploymentURL))
+		a.notes(result.Notes)
+		a.ownership(ctx, result.Target)
+	case result.Public():
+		a.add("Publishing did not end well: %s", result.Message)
+		a.add("Visitors get this version all the same. If it is broken, say “roll back”.")
+	case about.Needs == "":
+		a.add("Not published: %s", result.Message)
+	}
+}
+
+func (a *account) addresses() {
 	for _, live := range a.State.Behind() {
 		a.add("Version %d is live at %s and version %d is not yet.", live.Version, live.URL, a.head.Number)
 	}
@@ -149,15 +182,25 @@ func (a *account) addresses(ctx context.Context, deployed *spec.DeployResult) {
 	a.add("Source as a zip: %s", a.Links.Export(a.Session))
 }
 
-func (a *account) checks(repairs []spec.AutofixResult) {
+// repairs tells of those that change what the app does or who may do it. How code was made to build is no news to its owner,
+// and neither is a page that was mended before they saw it.
+func (a *account) repairs(repairs []spec.AutofixResult, askedFor bool) {
+	inTheCode := []spec.Gate{spec.GateInstall, spec.GateTypecheck, spec.GateBuild, spec.GateReadBack, spec.GateDeploy}
 	for _, repair := range repairs {
-		a.add("Repaired on the way: %s", repair.Message)
+		for _, fix := range repair.Fixes {
+			if !slices.Contains(inTheCode, fix.Area) && (askedFor || fix.Area != spec.GateBrowser) {
+				a.add("Fixed: %s", fix.Explanation)
+			}
+		}
 	}
+}
+
+func (a *account) checks() {
 	if site := a.head.Source.Site; site != nil {
 		if placeholders := site.Placeholders(); len(placeholders) > 0 {
 			a.add("Placeholders to replace with your own facts: %s.", strings.Join(placeholders, "; "))
 		}
-		a.notes(a.State.Preview.Notes[:min(len(a.State.Preview.Notes), maxPageFindings)])
+		a.notes(a.State.Preview.Notes[:min(len(a.State.Preview.Notes), maxPageNotes)])
 	} else if len(a.head.Source.Brief.Requirements) == 0 {
 		a.add("This app has no list of requirements yet, so none was checked. It gets one with its next edit.")
 	}
@@ -166,11 +209,7 @@ func (a *account) checks(repairs []spec.AutofixResult) {
 			a.add("Works: %s", result.Text)
 		}
 	}
-	findings := a.State.Preview.Findings
-	for _, finding := range findings[:min(len(findings), maxPageFindings)] {
-		a.add("Could be better, on `%s`: %s", finding.Route, markdown.Clip(finding.Detail, maxFindingBytes))
-	}
-	if more := len(findings) - maxPageFindings; more > 0 {
-		a.add("The browser noted %d more such issues.", more)
+	if len(a.State.Preview.Findings) > 0 {
+		a.add("The %s lists small things that could be better.", a.Linked("Screenshots tab"))
 	}
 }

@@ -50,7 +50,7 @@ func (r *release) passGates(ctx context.Context) (*spec.Failure, error) {
 	head, files, err := r.Versions.Head(ctx)
 	// An app from an earlier release gets today's plumbing, as a version of its own.
 	if err == nil && !starter.Upgrade(files).Equal(files) {
-		err = r.Versions.Save(ctx, head.Commit, head.Source, "Updated the files that come from Eveable's starter.")
+		err = r.Versions.Save(ctx, head.Commit, head.Source, "Updated the parts that come from Eveable.")
 		r.first = head.Number + 1
 	}
 	if err != nil {
@@ -149,11 +149,11 @@ func (r *release) repair(ctx context.Context, failure spec.Failure, attempt int)
 		return r.autofix(ctx, step, files, failure, attempt)
 	})
 	if err != nil || fixed.Draft == "" {
-		r.loop.GaveUp = "Autofix could not repair it. " + fixed.Account.Message
+		r.loop.GaveUp = "I could not repair it. " + fixed.Account.Message
 		return false, err
 	}
 	r.repairs = append(r.repairs, fixed.Account)
-	return true, r.Versions.Save(ctx, fixed.Draft, head.Source, "Autofix: "+fixed.Account.Message)
+	return true, r.Versions.Save(ctx, fixed.Draft, head.Source, "Repair: "+fixed.Account.Message)
 }
 
 func (r *release) autofix(ctx context.Context, step *journal.Step, files spec.Tree, failure spec.Failure, attempt int) (

@@ -2,18 +2,31 @@ package app
 
 import (
 	"context"
-	"fmt"
+	"regexp"
+	"strings"
 
 	"github.com/eveable/eveable/agent/journal"
 	"github.com/eveable/eveable/agent/publish"
 	"github.com/eveable/eveable/agent/turn"
 	"github.com/eveable/eveable/internal/config"
+	"github.com/eveable/eveable/internal/manual"
+	"github.com/eveable/eveable/internal/markdown"
 	"github.com/eveable/eveable/internal/session"
 	"github.com/eveable/eveable/internal/spec"
 	"github.com/eveable/eveable/subagents/conversation"
 	"github.com/eveable/eveable/subagents/intent"
 	"github.com/eveable/eveable/subagents/offline"
 )
+
+const (
+	// maxPassages is how much of the manual a model is sent.
+	maxPassages = 4
+	// keysHeading is what the manual and the Publishing tab call an app's values.
+	keysHeading = "Keys and secrets"
+)
+
+// unwrapped finds the line breaks within a paragraph of the manual, which a chat would show.
+var unwrapped = regexp.MustCompile(`(\S)\n([^\s-])`)
 
 // talker reads and answers messages that change nothing.
 type talker struct {
@@ -34,6 +47,9 @@ func (t talker) classify(ctx context.Context) (spec.Intent, error) {
 			*verdict, err = intent.Classify(ctx, t.Caller(ctx, step), input)
 		} else {
 			*verdict = offline.Intent(words, situation(t.State))
+			if len(t.Input.Attachments) > 0 && verdict.Intent == spec.IntentConversation && !offline.IsQuestion(words) {
+				verdict.Intent, verdict.Reason = spec.IntentEdit, "The message brings material."
+			}
 		}
 		if verdict.Language != "" {
 			result.Facts = []session.Event{session.LanguageSeen{Language: verdict.Language}}
@@ -42,59 +58,63 @@ func (t talker) classify(ctx context.Context) (spec.Intent, error) {
 	})
 }
 
-func (t talker) chat(ctx context.Context) error {
-	call := journal.Subagent("conversation", t.Input.Words())
+func (t talker) chat(ctx context.Context, verdict spec.Intent) error {
+	words := t.Input.Words()
+	call := journal.Subagent("conversation", words)
 	_, err := journal.Run(ctx, t.Journal, call, func(step *journal.Step) (journal.Result[turn.Response], error) {
 		if !t.HasModel() {
-			return t.Say.Said(t.chatWithoutModel()), nil
+			text, err := t.chatWithoutModel(ctx, verdict)
+			return t.Say.Said(t.Linked(text)), err
 		}
-		input := conversation.ChatInput{Facts: t.facts(), Recent: t.Recent(), Context: t.Input.Context, Message: t.Input.Words()}
+		keys, err := t.keys(ctx)
+		if err != nil {
+			return journal.Result[turn.Response]{}, err
+		}
+		input := conversation.ChatInput{Facts: append(t.facts(), keys...), Recent: t.Recent(), Context: t.Input.Context, Message: words}
+		for _, passage := range manual.Search(verdict.LookUp+" "+words, maxPassages) {
+			passage.Text = t.Linked(passage.Text)
+			input.Manual = append(input.Manual, passage)
+		}
 		text, err := conversation.Chat(ctx, t.Caller(ctx, step), input, step.Text(ctx))
 		return t.Say.Said(text), err
 	})
 	return err
 }
 
-func (t talker) chatWithoutModel() string {
-	next := "Describe a one-page site, with its name and what it should show, and I will propose a design."
-	if aboutDesign(t.State.Pending) {
-		next = `Choose "Approve and build" to go ahead, or say what to change in the design.`
-	} else if len(t.State.Versions) > 0 {
-		next = "I can still change the site's colours, theme, name, sections and quoted text."
+// chatWithoutModel answers from the project's state or from the manual, and otherwise says what can be done next.
+func (t talker) chatWithoutModel(ctx context.Context, verdict spec.Intent) (string, error) {
+	words := t.Input.Words()
+	if verdict.Intent == spec.IntentPublish {
+		return "There is nothing to publish yet. " + t.nextStep(), nil
+	} else if offline.AsksHowItStands(words) {
+		return strings.Join(t.standing(), " "), nil
 	}
-	return "No model is in use, so I cannot hold a conversation. " + next + "\n\nFor anything else a model is needed. " + config.ModelHelp
+	passage, found := manual.Answer(words)
+	switch {
+	case !offline.IsQuestion(words):
+		return t.nextStep(), nil
+	case !found:
+		return markdown.Paragraphs("I found no answer to that in Eveable's manual. "+t.nextStep(),
+			"Other questions need an AI model. "+config.ModelHelp), nil
+	}
+	answer := markdown.Paragraphs("**"+passage.Heading+"**", unwrapped.ReplaceAllString(passage.Text, "$1 $2"))
+	if !strings.Contains(passage.Text, keysHeading) {
+		return answer, nil
+	}
+	keys, err := t.keys(ctx)
+	return markdown.Paragraphs(answer, strings.Join(keys, " ")), err
 }
 
-// facts is what the conversation subagent may say about the session.
-func (t talker) facts() []string {
-	facts := []string{}
-	if situation(t.State).AwaitingApproval {
-		facts = append(facts, "This design awaits approval:\n"+describeDesign(t.State.Proposal.Brief))
+func (t talker) nextStep() string {
+	switch _, hosted := t.State.Live(spec.TargetHosted); {
+	case aboutDesign(t.State.Pending):
+		return "Choose “Approve and build” to go ahead, or say what to change in the design."
+	case len(t.State.Versions) == 0:
+		return "Describe a one-page site, with its name and what it should show, and I will propose a design."
+	case hosted && len(t.State.Behind()) == 0:
+		return "Tell me what to change, or say “undo”, “roll back” or “take it offline”."
 	}
-	head, ok := t.State.Head()
-	if !ok {
-		return append(facts, "Nothing has been built.")
-	}
-	facts = append(facts, fmt.Sprintf("The newest version is %d: %s", head.Number, head.Summary),
-		"Source as a zip: "+t.Links.Export(t.Session))
-	if !t.State.Releasable(head.Commit) {
-		facts = append(facts, "The newest version has not passed every check.")
-	}
-	if shown := t.State.Preview.Version; shown > 0 {
-		facts = append(facts, fmt.Sprintf("The preview shows version %d: %s", shown, t.Links.Preview(t.Session)))
-	}
-	for _, to := range t.targets {
-		target := to.Describe().Name
-		switch live, ok := t.State.Live(target); {
-		case !ok:
-			facts = append(facts, fmt.Sprintf("Deployed as %s: nothing.", target))
-		case live.Unverified:
-			facts = append(facts, fmt.Sprintf("Deployed as %s: version %d, whose address did not answer.", target, live.Version))
-		default:
-			facts = append(facts, fmt.Sprintf("Deployed as %s: version %d, at %s", target, live.Version, live.URL))
-		}
-	}
-	return facts
+	return "Tell me what to change, or say “publish” when you are happy with it."
 }
 
 // GiveResult pays what a client's output schema is owed, in either kind of session.

@@ -50,9 +50,9 @@ func (l *Loop) Try(ctx context.Context, failure spec.Failure) (changed bool, err
 	switch {
 	case limit == 0:
 	case slices.Contains(l.seen, signature):
-		l.GaveUp = "Autofix stopped because the same failure came back."
+		l.GaveUp = "Repairs stopped because the same failure came back."
 	case l.attempts[failure.Gate] >= limit:
-		l.GaveUp = fmt.Sprintf("Autofix stopped after %d attempts.", limit)
+		l.GaveUp = fmt.Sprintf("Repairs stopped after %d attempts.", limit)
 	default:
 		if l.attempts == nil {
 			l.attempts = map[spec.Gate]int{}

@@ -41,7 +41,7 @@ func (all Targets) Find(state *session.State, command session.Command) (entry se
 	case command.Name == session.CommandRollback && entry.Target == spec.TargetPreview:
 		err = refusal.New(http.StatusConflict, "%s is a preview that was never live; promote it instead", entry.ID)
 	case at.Describe().Certain && live.ID == entry.ID:
-		err = refusal.New(http.StatusConflict, "%s is live already", entry.ID)
+		err = refusal.New(http.StatusConflict, "version %d is live already", entry.Version)
 	case !state.Releasable(version.Commit):
 		err = refusal.New(http.StatusConflict, "version %d failed a later check, and %v", entry.Version, errNotReleasable)
 	}
@@ -75,7 +75,7 @@ func (all Targets) oneStepBack(state *session.State, name string) (string, error
 			before = entry.ID
 		}
 	}
-	return "", refusal.New(http.StatusConflict, "there is no earlier %s deployment to go back to", name)
+	return "", refusal.New(http.StatusConflict, "no earlier version was published, so there is none to go back to")
 }
 
 // AskToSwitch asks before a promotion or rollback.
@@ -88,8 +88,38 @@ func (p Publisher) AskToSwitch(ctx context.Context, command session.Command) err
 	return nil
 }
 
+// AskToRollBack is AskToSwitch for a message, which names a version or means one step back.
+func (p Publisher) AskToRollBack(ctx context.Context, version int) error {
+	t, live := p.Turn, p.public()
+	if len(live) > 1 {
+		return t.Say.Tell(ctx, t.Linked("It is published in more than one place. Choose what to go back to in the Publishing tab."))
+	} else if len(live) == 0 && version == 0 {
+		return t.Say.Tell(ctx, t.Linked("It is offline, so there is nothing to roll back. The Publishing tab can publish it again."))
+	}
+	command := session.Command{Name: session.CommandRollback}
+	for _, entry := range t.State.Deployments {
+		if entry.Version == version && entry.Target != spec.TargetPreview && (len(live) == 0 || entry.Target == live[0].Target) {
+			command.Deployment = entry.ID
+		}
+	}
+	if version != 0 && command.Deployment == "" {
+		return t.Say.Tell(ctx, fmt.Sprintf("Version %d was never published. Say “restore version %[1]d”, and then “publish”.", version))
+	}
+	return p.AskToSwitch(ctx, command)
+}
+
+// public lists what the public gets now.
+func (p Publisher) public() (live []session.Deployment) {
+	for _, to := range p.Targets {
+		if entry, isLive := p.Turn.State.Live(to.Describe().Name); isLive && entry.Target != spec.TargetPreview {
+			live = append(live, entry)
+		}
+	}
+	return live
+}
+
 func (p Publisher) confirmSwitch(verb string, entry session.Deployment, at target.Description) {
-	prompt, label := cmp.Or(at.Rollback, "Roll back to version %d?"), "Roll back"
+	prompt, label := cmp.Or(at.Rollback, "Roll back to version %d?"), "Yes, roll back"
 	if verb == session.CommandPromote {
 		prompt, label = "Promote version %d to production, the address that the public uses?", "Promote to production"
 	}
@@ -120,7 +150,8 @@ func (p Publisher) Switch(ctx context.Context, command session.Command, confirme
 		p.confirmSwitch(command.Name, entry, about)
 		return nil
 	case result.Deployed():
-		return say.Tell(ctx, append([]string{fmt.Sprintf("Version %d is live: %s", entry.Version, result.DeploymentURL)}, result.Notes...)...)
+		said := fmt.Sprintf("**Version %d is live.** %s", entry.Version, WhereItIs(at.Describe(), result.DeploymentURL))
+		return say.Tell(ctx, append([]string{said}, result.Notes...)...)
 	case result.Public():
 		return say.Tell(ctx, fmt.Sprintf("Version %d is what the public gets now, but it is not verified: %s", entry.Version, result.Message))
 	}

@@ -54,8 +54,8 @@ func TestWhatAPromotionOrRollbackWouldMakeLive(t *testing.T) {
 		"a preview":                {history: both, command: promote("p"), want: "p"},
 		"two live targets":         {history: both, command: back("", ""), refusal: "name the target"},
 		"no such target":           {history: both, command: back("", "preview"), refusal: "name the target"},
-		"nothing before it":        {history: both[:1], command: back("", ""), refusal: "no earlier production"},
-		"nothing at all":           {command: back("", ""), refusal: "no earlier production"},
+		"nothing before it":        {history: both[:1], command: back("", ""), refusal: "no earlier version"},
+		"nothing at all":           {command: back("", ""), refusal: "no earlier version"},
 		"another app's deployment": {history: both, command: promote("dpl_other"), refusal: "no deployment"},
 		"the live one":             {history: both, command: back("i", ""), refusal: "live already"},
 		"back to a preview":        {history: both, command: back("p", ""), refusal: "promote it instead"},
@@ -92,6 +92,6 @@ func TestAVersionThatFailedALaterCheckGoesNowhere(t *testing.T) {
 	state.Apply(session.Entry{Event: session.GateChecked{Commit: "commit1", Gate: spec.GateSecurity}})
 	for id, name := range map[string]string{"p": session.CommandPromote, "a": session.CommandRollback, "h": session.CommandRollback} {
 		_, _, err := places.Find(state, session.Command{Name: name, Deployment: id})
-		assert.ErrorContains(t, err, "passed every gate", id)
+		assert.ErrorContains(t, err, "passed every check", id)
 	}
 }

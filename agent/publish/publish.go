@@ -14,12 +14,13 @@ import (
 	"github.com/eveable/eveable/internal/errs"
 	"github.com/eveable/eveable/internal/session"
 	"github.com/eveable/eveable/internal/spec"
+	"github.com/eveable/eveable/internal/steps"
 	"github.com/eveable/eveable/starter"
 	"github.com/eveable/eveable/tools/target"
 )
 
 // errNotReleasable guards every way of publishing.
-var errNotReleasable = errors.New("only a version that passed every gate can be deployed")
+var errNotReleasable = errors.New("only a version that passed every check can be published")
 
 // Targets are the places to publish to, in the order in which they are offered.
 type Targets []target.Target
@@ -94,6 +95,9 @@ func (p Publisher) send(ctx context.Context, to target.Target, version session.V
 		if about.SwitchStep != nil {
 			call.Name = about.SwitchStep(request.Action)
 		}
+	}
+	if about.Needs != "" {
+		input[steps.Unconnected] = true
 	}
 	call.Input = input
 	return journal.Run(ctx, t.Journal, call, func(step *journal.Step) (journal.Result[Outcome], error) {

@@ -48,7 +48,7 @@ func TestANewTargetIsOfferedGuardedAndRolledBack(t *testing.T) {
 	release(t, p, "two")
 	require.NoError(t, p.AskWhere(ctx))
 	question := p.Turn.Question.Question
-	assert.Equal(t, "Publish version 2? For more places to publish to, set `VERCEL_TOKEN`.", question.Prompt)
+	assert.Equal(t, "Publish version 2? Anyone who has its address can open it.", question.Prompt)
 	require.Len(t, question.Options, 2)
 	done, err := p.Deploy(ctx, p.Targets.Chosen(question.Options[0].ID), "shelf", "")
 	require.NoError(t, err)

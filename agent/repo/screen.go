@@ -12,7 +12,8 @@ import (
 
 // aboutRepository tells intent, whose prompt is about generated apps, what the app is here.
 const aboutRepository = "The app in this session is the user's own git repository, in any language. A request to add or change " +
-	"anything in it (code, tests, documents, requirements, an epic or one of its tasks, CI or deployment files) is an edit."
+	"anything in it (code, tests, documents, requirements, an epic or one of its tasks, CI or deployment files) is an edit, " +
+	"and so is a request to undo or roll back anything in it."
 
 // unsafeWords ends a turn whose words intent did not allow.
 type unsafeWords struct {

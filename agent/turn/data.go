@@ -36,5 +36,5 @@ func (q DataQuestion) Question() session.Question {
 }
 
 // DumpIsTaken is the Safeguard of a database that Eveable keeps.
-const DumpIsTaken = "A dump is taken first, which you can download and restore in the Deployments tab. " +
+const DumpIsTaken = "A dump is taken first, which you can download and restore in the Publishing tab. " +
 	"The values are also set aside in the database, so going back to an earlier version brings them back."

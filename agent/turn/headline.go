@@ -6,10 +6,10 @@ import (
 	"github.com/eveable/eveable/internal/session"
 )
 
-// headlines say deployed, preview only, failed, and short of ready. They are fixed here so that no model can overstate an outcome.
+// headlines say published, preview only, failed, and short of ready. They are fixed here so that no model can overstate an outcome.
 var headlines = map[string][4]string{
 	"en": {
-		"Deployed and verified.", "Preview ready, not deployed.",
+		"Published and verified.", "Preview ready, not published.",
 		"This version did not pass its checks.", "Not everything works yet.",
 	},
 	"ar": {
@@ -25,11 +25,11 @@ var headlines = map[string][4]string{
 		"Esta versión no superó las comprobaciones.", "Todavía no funciona todo.",
 	},
 	"fr": {
-		"Déployé et vérifié.", "Aperçu prêt, non déployé.",
+		"Publié et vérifié.", "Aperçu prêt, non publié.",
 		"Cette version n'a pas passé les contrôles.", "Tout ne fonctionne pas encore.",
 	},
 	"hi": {
-		"डिप्लॉय और सत्यापित हो गया।", "प्रीव्यू तैयार है, डिप्लॉय नहीं हुआ।",
+		"प्रकाशित और सत्यापित हो गया।", "प्रीव्यू तैयार है, प्रकाशित नहीं हुआ।",
 		"यह संस्करण जाँच में सफल नहीं हुआ।", "अभी सब कुछ काम नहीं कर रहा है।",
 	},
 	"it": {
@@ -37,11 +37,11 @@ var headlines = map[string][4]string{
 		"Questa versione non ha superato i controlli.", "Non funziona ancora tutto.",
 	},
 	"ja": {
-		"デプロイと確認が完了しました。", "プレビューを用意しました。デプロイはしていません。",
+		"公開と確認が完了しました。", "プレビューを用意しました。公開はしていません。",
 		"このバージョンはチェックに合格しませんでした。", "まだすべてが動作するわけではありません。",
 	},
 	"ko": {
-		"배포와 확인을 마쳤습니다.", "미리보기가 준비되었으며 배포되지는 않았습니다.",
+		"게시와 확인을 마쳤습니다.", "미리보기가 준비되었으며 게시되지는 않았습니다.",
 		"이 버전은 검사를 통과하지 못했습니다.", "아직 모든 기능이 작동하지는 않습니다.",
 	},
 	"nl": {
@@ -49,7 +49,7 @@ var headlines = map[string][4]string{
 		"Deze versie is niet door de controles gekomen.", "Nog niet alles werkt.",
 	},
 	"pl": {
-		"Wdrożono i zweryfikowano.", "Podgląd gotowy, bez wdrożenia.",
+		"Opublikowano i zweryfikowano.", "Podgląd gotowy, bez publikacji.",
 		"Ta wersja nie przeszła kontroli.", "Nie wszystko jeszcze działa.",
 	},
 	"pt": {
@@ -65,7 +65,7 @@ var headlines = map[string][4]string{
 		"Bu sürüm denetimlerden geçemedi.", "Henüz her şey çalışmıyor.",
 	},
 	"zh": {
-		"已部署并通过验证。", "预览已就绪，尚未部署。",
+		"已发布并通过验证。", "预览已就绪，尚未发布。",
 		"此版本未通过检查。", "还不是所有功能都能正常运行。",
 	},
 }

@@ -36,6 +36,8 @@ type Reply struct {
 	// Plain stands in for the model's sentences when there are none.
 	Plain string
 	Lines []string
+	// AsWritten calls no model, not even to translate.
+	AsWritten bool
 }
 
 // Voice speaks to the user, in their language. It is outside the turn's budget.
@@ -55,7 +57,7 @@ func (v Voice) Report(ctx context.Context, reply Reply) error {
 // word does not let a model that fails hide what is already settled.
 func (v Voice) word(ctx context.Context, step *journal.Step, reply Reply) (conversation.Report, error) {
 	t, ours := v.turn, conversation.Report{Response: reply.Plain, Lines: reply.Lines}
-	if !t.HasModel() || (reply.Task == conversation.Translate && conversation.IsEnglish(t.State.Language)) {
+	if !t.HasModel() || reply.AsWritten || (reply.Task == conversation.Translate && conversation.IsEnglish(t.State.Language)) {
 		return ours, nil
 	}
 	input := conversation.ReportInput{Task: reply.Task, Language: t.State.Language, Subject: reply.Subject, Lines: reply.Lines}

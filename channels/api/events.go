@@ -7,6 +7,7 @@ import (
 
 	"github.com/eveable/eveable/internal/refusal"
 	"github.com/eveable/eveable/internal/session"
+	"github.com/eveable/eveable/internal/steps"
 )
 
 // Heartbeat is the longest that a feed stays silent. After that it sends an empty line.
@@ -42,6 +43,7 @@ type Event struct {
 	Step     string           `json:"step,omitempty"`
 	Text     string           `json:"text,omitempty"`
 	Problem  string           `json:"problem,omitempty" doc:"Why a step did not succeed."`
+	Skipped  bool             `json:"skipped,omitempty" doc:"The step is about a service that is not connected, and need not be shown."`
 	Question *Question        `json:"question,omitempty"`
 	Version  int              `json:"version,omitempty"`
 	URL      string           `json:"url,omitempty"`
@@ -87,6 +89,7 @@ type feed struct {
 	known   int
 	inputID string
 	step    string
+	skipped bool
 }
 
 func (f *feed) write(entries []session.Entry) error {
@@ -117,7 +120,7 @@ func (f *feed) next(entry session.Entry) Event {
 	case session.TurnStarted:
 		f.inputID, f.waiting = f.waiting[0], f.waiting[1:]
 	case session.StepStarted:
-		f.step = logged.Name
+		f.step, f.skipped = logged.Name, steps.Skipped(logged)
 	}
 	event := f.describe(entry.Event)
 	event.Seq, event.At, event.InputID = entry.Seq, entry.At, f.inputID
@@ -131,13 +134,13 @@ func (f *feed) describe(logged session.Event) Event {
 	case session.TurnEnded:
 		return Event{Type: EventTurnEnded, Error: logged.Error}
 	case session.StepStarted:
-		return Event{Type: EventStepStarted, Step: f.step}
+		return Event{Type: EventStepStarted, Step: f.step, Skipped: f.skipped}
 	case session.StepProgressed:
 		return Event{Type: EventStepProgressed, Step: f.step, Text: logged.Text}
 	case session.SubagentActed:
 		return Event{Type: EventStepProgressed, Step: f.step, Text: describeAction(logged)}
 	case session.StepFinished:
-		return Event{Type: EventStepFinished, Step: f.step, Problem: logged.Problem}
+		return Event{Type: EventStepFinished, Step: f.step, Problem: logged.Problem, Skipped: f.skipped}
 	case session.TextAdded:
 		return Event{Type: EventTextAdded, Text: logged.Delta}
 	case session.TextVoided:

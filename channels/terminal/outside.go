@@ -37,7 +37,7 @@ func Outside(sessionID string, card api.Outside) string {
 	hint(len(card.Preview.Ungranted) > 0, "let the preview reach the hosts", "--approve-preview "+card.Revision)
 	hint(card.Preview.UsesModel && !card.Preview.ModelAllowed, "let the preview use Eveable's model, at the project's cost", "--preview-ai")
 	hint(card.Preview.UsesModel && card.Preview.ModelAllowed, "stop the preview from using Eveable's model", "--preview-ai=false")
-	hints = append(hints, "Set values under Deployments in the studio, or with PUT /api/v1/sessions/"+sessionID+"/env/NAME.")
+	hints = append(hints, "Set values in the studio's Publishing tab, or with PUT /api/v1/sessions/"+sessionID+"/env/NAME.")
 	return strings.Join(lines, "\n") + "\n\n" + strings.Join(hints, "\n")
 }
 

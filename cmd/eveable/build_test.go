@@ -145,7 +145,7 @@ func TestAFirstRunWithNoKeyAndNoServer(t *testing.T) {
 	output := s.run(0, "build", "--yes", "--out", "site", plantShop)
 	id := sessionID.FindString(output)
 	for _, want := range []string{
-		"no model is in use", "Type-checking and building", "VERCEL_TOKEN", "only while Eveable runs", "scripts/run preview " + id,
+		"no model is in use", "Building it", "only while Eveable runs", "scripts/run preview " + id,
 	} {
 		assert.Contains(t, output, want)
 	}

@@ -154,7 +154,9 @@ func TestEvalRepairsAndJudgesAnAppApartFromTheUsersOwn(t *testing.T) {
 	}
 	assert.Empty(t, s.json(0, "list").Get("sessions").Array())
 	s.values["EVEABLE_DATA_DIR"] = filepath.Join(s.dir, "suite-results", "data")
-	assert.Contains(t, s.json(0, "show", results.Get("cases.0.sessionId").Str).Raw, "VERCEL_TOKEN", "the pipeline had no token")
+	kept := s.json(0, "show", results.Get("cases.0.sessionId").Str)
+	assert.Contains(t, kept.Raw, "Preview ready, not published.")
+	assert.NotContains(t, kept.Raw, "Vercel", "the pipeline had no token")
 }
 
 func TestEvalWithNoModelJudgesNothing(t *testing.T) {

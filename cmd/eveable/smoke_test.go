@@ -67,7 +67,7 @@ func TestSmoke(t *testing.T) {
 				args = []string{check, "../../node_modules/" + client, url}
 			}
 			printed := output(t, "node", args...)
-			assert.Contains(t, printed, "Deployed and verified")
+			assert.Contains(t, printed, "Published and verified")
 			t.Log(printed)
 		})
 	}

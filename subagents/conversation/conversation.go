@@ -8,6 +8,7 @@ import (
 	"errors"
 	"strings"
 
+	"github.com/eveable/eveable/internal/manual"
 	"github.com/eveable/eveable/internal/model"
 	"github.com/eveable/eveable/internal/spec"
 )
@@ -17,10 +18,11 @@ var chatPrompt string
 
 // ChatInput is a message that asks for no work.
 type ChatInput struct {
-	Facts   []string        `json:"facts"`
-	Recent  []spec.Exchange `json:"recent,omitempty"`
-	Context string          `json:"context,omitempty"`
-	Message string          `json:"message"`
+	Facts   []string         `json:"facts"`
+	Manual  []manual.Passage `json:"manual,omitempty"`
+	Recent  []spec.Exchange  `json:"recent,omitempty"`
+	Context string           `json:"context,omitempty"`
+	Message string           `json:"message"`
 }
 
 // Chat answers in prose, which goes to stream as it arrives.

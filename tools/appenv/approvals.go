@@ -159,6 +159,6 @@ func (a Approvals) Obstacle(ctx context.Context, files spec.Tree) (string, error
 	} else if len(card.Unapproved) == 0 {
 		return "", nil
 	}
-	return fmt.Sprintf("This version asks for `%s`, which you have not approved. See why, and approve it, under Deployments in the studio "+
+	return fmt.Sprintf("This version asks for `%s`, which you have not approved. See why, and approve it, in the studio's Publishing tab "+
 		"or with `eveable outside %s`.", strings.Join(card.Unapproved, "`, `"), a.env.sessionID), nil
 }

@@ -53,6 +53,11 @@ type CardValue struct {
 	Problem string `json:"problem,omitempty"`
 }
 
+// Awaited reports whether Eveable's own hosting needs it, and lacks it.
+func (v CardValue) Awaited() bool {
+	return v.Required && v.Source == SourceNone && v.Feature != spec.FeatureDatabase
+}
+
 // State says in plain words whether a published app has it.
 func (v CardValue) State() string {
 	switch {

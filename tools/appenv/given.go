@@ -137,8 +137,8 @@ func explainFaults(needs outside.Needs, values map[string]string, target string)
 	if slices.ContainsFunc(missing, func(name string) bool { return slices.Contains(insForgePair, name) }) {
 		sentences = append(sentences, "An admin can also grant this app the operator's InsForge project.")
 	}
-	return strings.Join(sentences, " ") + " Set each in the app's environment values, " +
-		"under Deployments in the studio or with `PUT /api/v1/sessions/ID/env/NAME`, and publish again."
+	return strings.Join(sentences, " ") + " Set each under Keys and secrets " +
+		"in the studio's Publishing tab, or with `PUT /api/v1/sessions/ID/env/NAME`, and publish again."
 }
 
 func isDatabase(need outside.Need) bool { return need.Feature == spec.FeatureDatabase }

@@ -24,7 +24,7 @@ const (
 )
 
 var hostOption = session.Option{
-	ID: session.OptionHost, Label: "Host it here", Description: "Eveable serves the app, and keeps its data.", Style: "default",
+	ID: session.OptionHost, Label: "Publish now", Description: "Eveable hosts it, and keeps its data.", Style: "default",
 }
 
 // Target is this installation, as a place to publish to.
@@ -37,8 +37,9 @@ type Target struct {
 // Describe implements target.Target.
 func (Target) Describe() target.Description {
 	return target.Description{
-		Name: spec.TargetHosted, Title: "Hosted here", Agent: "hosting", Step: "host_app", Option: hostOption, Certain: true,
-		Rollback: "Roll the hosted app back to version %d? It keeps its data.", Variants: []string{session.OptionHostWithData},
+		Name: spec.TargetHosted, Title: "Hosted by Eveable", Agent: "hosting", Step: "host_app", Option: hostOption, Certain: true,
+		Rollback: "Roll back to version %d? Visitors will see that version, and its data is kept.",
+		Variants: []string{session.OptionHostWithData},
 	}
 }
 
@@ -53,7 +54,7 @@ func (t Target) Options(ctx context.Context, sessionID string, files spec.Tree) 
 	fresh := hostOption
 	fresh.Description = "It starts with the app's own content, and no accounts."
 	return []session.Option{fresh, {
-		ID: session.OptionHostWithData, Label: "Host it with the preview's data", Style: "default",
+		ID: session.OptionHostWithData, Label: "Publish with the preview's data", Style: "default",
 		Description: "Its rows and accounts are copied, but no demo ones.",
 	}}, "If Eveable hosts it, should the rows and accounts that you made in the preview go along?", nil
 }
@@ -86,7 +87,7 @@ func notHosted(failure spec.Failure, wasRunning bool) spec.DeployResult {
 		result.Message += " The version before it is still online."
 	}
 	if failure.Log != "" {
-		result.Message += " Its log is in the result of `host_app`."
+		result.Message += " Its log is among the details of that step."
 		result.Notes = append(result.Notes, sandbox.EndOf(failure.Log, MaxShownLogBytes))
 	}
 	return result
@@ -121,8 +122,8 @@ func verify(ctx context.Context, version int, address string) spec.DeployResult 
 		}
 	}
 	if err != nil {
-		result.Message = fmt.Sprintf("Version %d is running, but this server could not open %s (%v). Check the DNS and proxy of "+
-			"`EVEABLE_HOSTING_DOMAIN`.", version, address, err)
+		result.Message = fmt.Sprintf("Version %d is running, but this server could not open %s (%v). An admin should check that "+
+			"the domain leads to this server.", version, address, err)
 		return result
 	}
 	result.Status, result.Cause, result.Verify.OK = spec.DeployDeployed, "", true

@@ -26,7 +26,7 @@ func unseen(files spec.Tree) string {
 	var sentences []string
 	if slices.Contains(starter.Features(files), spec.FeatureAI) {
 		sentences = append(sentences, "The AI's real answers were not checked: a stand-in answered in its place. "+
-			"To try them, turn on AI for the preview under Deployments.")
+			"To try them, turn on AI for the preview in the Publishing tab.")
 	}
 	needs, _ := outside.Of(files) // The review has passed it.
 	names := outside.Names(needs.Hosts)
@@ -35,7 +35,7 @@ func unseen(files spec.Tree) string {
 	}
 	if len(names) > 0 {
 		sentences = append(sentences, "What needs "+strings.Join(names, ", ")+" was not checked, since checks have no network and no keys. "+
-			"The preview and the published app get them only from you, under Deployments.")
+			"The preview and the published app get them only from you, in the Publishing tab.")
 	}
 	return strings.Join(sentences, " ")
 }

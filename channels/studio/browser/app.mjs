@@ -34,7 +34,8 @@ async function acceptTheFinding() {
 }
 
 async function host() {
-  await openTab("Deployments");
+  await openTab("Publishing");
+  for (const fold of ["keys", "connections"]) await page.locator(`#${fold} > summary`).click();
   await page.getByLabel("Name", { exact: true }).fill("GREETING_KEY");
   await page.getByLabel("Value", { exact: true }).fill("not shown again");
   await press("Set");
@@ -42,17 +43,17 @@ async function host() {
   await page.getByLabel("Allowed hosts").fill("api.example.com");
   await page.getByLabel("Allowed hosts").press("Enter");
   await see("Saved.", "#hosting");
-  await page.locator("#panel").getByRole("button", { name: "Publish" }).click();
+  await page.locator("#panel").getByRole("button", { name: "Publish", exact: true }).click();
   await page.locator(".options").waitFor();
   await audit("publish");
-  await page.locator(".options").getByRole("button", { name: "Host it with the preview's data" }).click();
-  await see("Deployed version 1");
-  await reachStatus("Deployed");
+  await page.locator(".options").getByRole("button", { name: "Publish with the preview's data" }).click();
+  await see("Published version 1");
+  await reachStatus("Published");
 }
 
 /** The account came along from the preview, where it was the first. Here only the link makes it the owner. */
 async function claim() {
-  await openTab("Deployments");
+  await openTab("Publishing");
   await press("Make a one-time link");
   const link = (await page.getByRole("link", { name: "Become the owner" }).getAttribute("href")) ?? "";
   await see("Live", "#health");
@@ -125,10 +126,10 @@ async function watch() {
 }
 
 async function stopHosting() {
-  await openTab("Deployments");
+  await openTab("Publishing");
   await askService("see that it is hosted");
-  await confirm("Stop hosting", "Stop hosting");
-  await see("Host this again", "#panel");
+  await confirm("Take offline", "Yes, take it offline");
+  await see("Publish this again", "#panel");
   await reachStatus("Preview ready");
 }
 

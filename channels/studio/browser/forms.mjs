@@ -80,6 +80,7 @@ async function settings() {
 async function deployments() {
   await elsewhere(`PUT /sessions/${PROJECT}/env/PARTNER_KEY`, { value: "the first value" });
   await page.goto(`${STUDIO_URL}/projects/${PROJECT}/deployments`);
+  await page.locator("#connections > summary").click();
   await elsewhere(`PUT /sessions/${PROJECT}/outbound-hosts`, { hosts: ["theirs.example"] });
   await loseToTheNewer(page.getByLabel("Allowed hosts"), "theirs.example", "mine.example");
   await elsewhere(`PUT /sessions/${PROJECT}/app-name`, { name: "theirs" });

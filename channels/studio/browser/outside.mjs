@@ -3,7 +3,7 @@ import { audit, openTab, page, press, run, see, STUDIO_URL } from "./harness.mjs
 
 await run(async () => {
   await page.goto(`${STUDIO_URL}/projects/${process.env.PROJECT}`);
-  await openTab("Deployments");
+  await openTab("Publishing");
   await see("for the <b>town</b> that", "#outside");
   await see("Made by Eveable", "#need-BETTER_AUTH_SECRET");
   await see("Needed only on Vercel", "#need-DATABASE_URL");

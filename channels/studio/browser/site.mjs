@@ -18,16 +18,16 @@ async function design() {
 
 async function build() {
   await press("Approve and build");
-  await see("Typecheck and build");
+  await see("Building it");
   await message.fill("half a thought");
   await page.reload();
   assert.equal(await message.inputValue(), "half a thought");
-  await page.locator("summary", { hasText: "Save a version" }).click();
+  await page.locator("summary", { hasText: "Saving a version" }).click();
   await message.focus();
   await reachStatus("Preview ready");
   assert.equal(await page.locator(".step .log:visible").count(), 1, "the open log stays open");
   assert.ok(await message.evaluate((box) => box === document.activeElement), "the focus stays");
-  await page.locator("summary", { hasText: "Save a version" }).click();
+  await page.locator("summary", { hasText: "Saving a version" }).click();
   return heading.innerText();
 }
 
@@ -74,16 +74,16 @@ async function visitTabs() {
 
 async function promoteAndRollBack() {
   await askService("set a Vercel token");
-  await openTab("Deployments");
+  await openTab("Publishing");
   await confirm("Publish", "Deploy a preview");
-  await reachStatus("Deployed");
+  await reachStatus("Published");
   await confirm("Promote", "Promote to production");
   await see("Promoted version 3", "#panel");
   await confirm("Publish", "Publish to production");
-  await confirm("Roll back to this", "Roll back");
+  await confirm("Roll back to this", "Yes, roll back");
   await see("Rolled back to version 3", "#panel");
-  await reachStatus("Deployed");
-  await openTab("Deployments");
+  await reachStatus("Published");
+  await openTab("Publishing");
   await audit("rolled-back", "#panel");
 }
 

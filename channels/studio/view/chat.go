@@ -2,13 +2,16 @@ package view
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/a-h/templ"
 
 	"github.com/eveable/eveable/internal/session"
 	"github.com/eveable/eveable/internal/spec"
+	"github.com/eveable/eveable/internal/steps"
 )
 
 // wordsOf is an input as its sender would put it.
@@ -19,6 +22,8 @@ func wordsOf(input session.Input, asked *session.Question) string {
 			return fmt.Sprint("Restore version ", command.Version)
 		case session.CommandRepair:
 			return repairWords(*command)
+		case session.CommandSave:
+			return command.Text
 		}
 		return commandWords(command.Name)
 	}
@@ -35,7 +40,7 @@ func wordsOf(input session.Input, asked *session.Question) string {
 
 func commandWords(name string) string {
 	if words, ok := map[string]string{
-		"recheck": "Run the checks again", "rollback": "Roll back", "unhost": "Stop hosting", "edit_plan": "I edited the plan",
+		"recheck": "Run the checks again", "rollback": "Roll back", "unhost": "Take it offline", "edit_plan": "I edited the plan",
 		"retry": "Go on with that",
 	}[name]; ok {
 		return words
@@ -48,22 +53,29 @@ func (c *Chat) awaits(item *block) bool {
 	return item == c.asked && c.Project.State.Pending != nil && c.Project.State.Pending.ID == item.question.ID && !c.Project.State.Busy()
 }
 
-// summary heads a timeline.
+// summary heads a timeline, and is all that shows of a finished one.
 func (b *block) summary() string {
-	if b.working {
+	took := b.last().ended.Sub(b.steps[0].started).Round(time.Second)
+	switch {
+	case b.working:
 		return "Working"
+	case took < 2*time.Second:
+		return "Worked for a moment"
+	case took < time.Minute:
+		return "Worked for " + count(int(took.Seconds()), "second")
 	}
-	text := count(len(b.steps), "step") + " in " + duration(b.last().ended.Sub(b.steps[0].started))
-	if repairs := len(slices.DeleteFunc(slices.Clone(b.steps), func(s *step) bool { return s.name != "autofix" })); repairs > 0 {
-		text += ", " + count(repairs, "repair attempt")
-	}
-	return text
+	return "Worked for " + duration(took)
 }
 
-// unfolds reports whether a timeline starts open: it is under way, the latest build, or says what went wrong.
-func (c *Chat) unfolds(b *block) bool {
-	return b.working || b == c.built || slices.ContainsFunc(b.steps, func(s *step) bool { return s.state == stepFailed })
+// onlyTalked reports whether a timeline has ended with nothing to tell beyond the reply.
+func (b *block) onlyTalked() bool {
+	return !b.working && !slices.ContainsFunc(b.steps, func(s *step) bool { return !steps.OnlyTalks(s.name) })
 }
+
+var settingName = regexp.MustCompile(`\b[A-Z]{2,}[A-Z0-9]*(?:_[A-Z0-9]+)+\b`)
+
+// isForAnAdmin reports whether a turn's error is about how Eveable is set up.
+func isForAnAdmin(problem *session.Problem) bool { return settingName.MatchString(problem.Message) }
 
 // retryWords are the label of the button that goes on with unfinished work, and what it does.
 func (p *Project) retryWords() (label, hint string) {

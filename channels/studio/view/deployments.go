@@ -1,9 +1,12 @@
 package view
 
 import (
+	"slices"
+
 	"github.com/eveable/eveable/agent"
 	"github.com/eveable/eveable/internal/session"
 	"github.com/eveable/eveable/internal/spec"
+	"github.com/eveable/eveable/tools/appenv"
 )
 
 // targetTitle falls back on the name of a target that this Eveable no longer has.
@@ -17,7 +20,7 @@ func targetTitle(publishing agent.Publishing, name string) string {
 }
 
 var actionNames = map[string]string{
-	session.ActionDeploy: "Deployed", session.ActionPromote: "Promoted", session.ActionRollback: "Rolled back to",
+	session.ActionDeploy: "Published", session.ActionPromote: "Promoted", session.ActionRollback: "Rolled back to",
 }
 
 // nextMove is the API's action on an entry of the history, and its label. Both are empty if there is none.
@@ -26,9 +29,16 @@ func nextMove(publishing agent.Publishing, entry session.Deployment) (action, la
 	case entry.Target == spec.TargetPreview:
 		return "promote", "Promote"
 	case !isLive:
-		return "rollback", "Host this again"
+		return "rollback", "Publish this again"
 	case live.ID != entry.ID:
 		return "rollback", "Roll back to this"
 	}
 	return "", ""
+}
+
+// hasKeys reports whether the owner has given a value, or must. If not, their section starts folded.
+func hasKeys(publishing agent.Publishing, card appenv.Card) bool {
+	return slices.ContainsFunc(publishing.Env, func(value appenv.EnvVariable) bool { return !value.Generated }) ||
+		slices.ContainsFunc(card.Values, appenv.CardValue.Awaited) || len(card.Preview.TestValues) > 0 ||
+		publishing.Vercel && len(publishing.MissingEnv) > 0
 }

@@ -97,7 +97,7 @@ func statusOf(summary session.Summary) status {
 	case summary.Busy():
 		return status{"busy", "Working"}
 	case summary.Outcome == session.OutcomeDeployed:
-		return status{"good", "Deployed"}
+		return status{"good", "Published"}
 	case summary.Outcome == session.OutcomePreviewReady:
 		return status{"good", "Preview ready"}
 	case summary.Outcome == session.OutcomePartial:

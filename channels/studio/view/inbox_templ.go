@@ -33,7 +33,7 @@ func Inbox(p *Project, page inbox.Page, isNewest bool) templ.Component {
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
 		if page.Total == 0 {
-			templ_7745c5c3_Err = empty("inbox", "No messages", "What visitors send through the contact form, in the preview or the hosted app, arrives here.").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = empty("inbox", "No messages", "What visitors send through the contact form, in the preview or once it is published, arrives here.").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -224,7 +224,7 @@ func inboxNotices(p *Project, summary inbox.Summary) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 19, " could not be forwarded. Check the values and allowed hosts under Deployments.</p><button type=\"button\" class=\"button\" data-api=\"")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 19, " could not be forwarded. Check the keys and allowed hosts in the Publishing tab.</p><button type=\"button\" class=\"button\" data-api=\"")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

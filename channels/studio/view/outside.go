@@ -26,7 +26,7 @@ func valueStatus(value appenv.CardValue) status {
 		return status{"bad", "Check this"}
 	case value.Source != appenv.SourceNone:
 		return status{"good", value.State()}
-	case value.Required && value.Feature != spec.FeatureDatabase:
+	case value.Awaited():
 		return status{"waiting", value.State()}
 	}
 	return status{"", value.State()}

@@ -6,7 +6,7 @@ import (
 	"github.com/eveable/eveable/internal/spec"
 )
 
-// Running is what the Deployments tab shows of the app where it runs.
+// Running is what the Publishing tab shows of the app where it runs.
 type Running struct {
 	Health spec.Health
 	// Databases are those that exist, and Owned the targets at which the app has accounts.
@@ -24,5 +24,5 @@ func healthStatus(health spec.Health) status {
 	case spec.HealthDown:
 		return status{"bad", "Down"}
 	}
-	return status{"plain", "Not probed yet"}
+	return status{"plain", "Not checked yet"}
 }

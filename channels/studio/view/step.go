@@ -11,6 +11,7 @@ import (
 	"github.com/eveable/eveable/internal/clip"
 	"github.com/eveable/eveable/internal/session"
 	"github.com/eveable/eveable/internal/spec"
+	"github.com/eveable/eveable/internal/steps"
 )
 
 // A step shows this much of each output, and this many lines of news.
@@ -18,22 +19,6 @@ const (
 	maxLogBytes = 6000
 	maxStepNews = 200
 )
-
-var stepTitles = map[string]string{
-	"intent": "Read the message", "conversation": "Write the reply", "orchestrator": "Plan", "design_research": "Design",
-	"site_writer": "Write the content", "generate_next_app_from_spec": "Generate the site", "code_writer": "Write the code",
-	"try_on_data": "Try on a copy of the data", "carry_data_back": "Plan to carry the data back",
-	"write_generated_files": "Save a version", "run_quality_commands": "Typecheck and build", "start_preview": "Check in a browser",
-	"read_generated_files": "Verify the files", "run_security_review": "Security review", "security_review": "Deeper security review",
-	"run_user_flows": "Try the main flows", "autofix": "Autofix", "deploy_to_vercel": "Deploy to Vercel",
-	"requirements": "List what it must do", "tester": "Check each requirement",
-	"check_outside": "Note what checks cannot reach",
-	"probe_app":     "Try every page as each role", "check_packages": "Look up the added packages",
-	"read_repository": "Read the repository", "planner": "Plan", "run_checks": "Run the checks", "code_review": "Review the change",
-	"apply_change": "Make the branch",
-	"engineer":     "Software Engineer", "product_manager": "Product Manager", "devops": "DevOps Engineer", "qa": "QA",
-	"promote_deployment": "Promote to production", "rollback_deployment": "Roll back", "host_app": "Host the app",
-}
 
 // The states of a step.
 const (
@@ -57,7 +42,7 @@ type step struct {
 	log   string
 }
 
-func (s *step) title() string { return cmp.Or(stepTitles[s.name], sentence(s.name)) }
+func (s *step) title() string { return capitalised(steps.Title(s.name)) }
 
 func (s *step) hear(line string) {
 	s.news = append(s.news[max(0, len(s.news)+1-maxStepNews):], excerpt(line))
@@ -76,7 +61,7 @@ func (s *step) finish(at time.Time, result session.StepFinished) {
 	s.state, s.ended, s.log = stepDone, at, logOf(output)
 	// code_writer's first step only declares what it will write.
 	if s.name == "code_writer" && output.Get("routes").Exists() {
-		s.name = "plan_the_architecture"
+		s.name = "planning_the_code"
 	}
 	for _, fix := range output.Get("fixes.#.explanation").Array() {
 		s.notes = append(s.notes, fix.Str)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/eveable/eveable/internal/session"
 	"github.com/eveable/eveable/internal/spec"
+	"github.com/eveable/eveable/internal/steps"
 )
 
 // Chat is a project's transcript: a fold over the log, which remembers what each entry changed.
@@ -17,8 +18,6 @@ type Chat struct {
 	// steps and reply belong to the running turn. asked is the latest question.
 	steps, reply, asked *block
 	proposed            *spec.Brief
-	// built is the last turn's timeline, if it saved a version.
-	built *block
 	// judged is the latest card of requirements. concluded says that the next reply is to get one.
 	judged    *block
 	concluded bool
@@ -55,7 +54,7 @@ func (c *Chat) Clone() *Chat {
 	clone := *c
 	clone.Project, clone.blocks = new(*c.Project), slices.Clone(c.blocks)
 	clone.Project.State = c.Project.State.Clone()
-	for _, live := range []**block{&clone.steps, &clone.reply, &clone.asked, &clone.built, &clone.judged} {
+	for _, live := range []**block{&clone.steps, &clone.reply, &clone.asked, &clone.judged} {
 		if *live == nil {
 			continue
 		}
@@ -89,16 +88,14 @@ func (c *Chat) Apply(entry session.Entry) {
 		c.touch(c.asked)
 		c.touch(c.judged)
 	case session.TurnStarted:
-		c.touch(c.built)
-		c.built = nil
 		said := c.add()
 		said.input, said.words = c.Project.State.Running, wordsOf(*c.Project.State.Running, c.Project.State.Talk.LastQuestion())
-	case session.VersionSaved:
-		c.built = c.steps
 	case session.Concluded:
 		c.concluded = true
 	case session.DesignProposed:
 		c.proposed = &event.Brief
+	case session.DesignCorrected:
+		c.correct(event.Brief)
 	case session.Asked:
 		c.ask(event)
 	case session.TurnEnded:
@@ -125,6 +122,9 @@ func (c *Chat) applyToStep(entry session.Entry) bool {
 	open := c.openStep()
 	switch event := entry.Event.(type) {
 	case session.StepStarted:
+		if steps.Skipped(event) {
+			return true
+		}
 		if c.steps == nil {
 			c.steps = c.add()
 			c.steps.working = true
@@ -183,6 +183,20 @@ func (c *Chat) openReply() *block {
 func (c *Chat) say(text string) {
 	c.openReply().text = []byte(text)
 	c.reply = nil
+}
+
+// correct replaces the latest design's block, which earlier clones of the chat may share.
+func (c *Chat) correct(brief spec.Brief) {
+	for i, item := range slices.Backward(c.blocks) {
+		if item.brief == nil {
+			continue
+		} else if item != c.asked {
+			c.blocks[i] = item.clone()
+		}
+		c.blocks[i].brief = &brief
+		c.touch(c.blocks[i])
+		return
+	}
 }
 
 func (c *Chat) ask(event session.Asked) {

@@ -91,3 +91,23 @@ func TestAnAppliedChangeStaysInThePreviewUntilAnotherIsBuilt(t *testing.T) {
 	assert.Contains(t, shown(t, chat, 0), `data-version="abc"`)
 	assert.Contains(t, shown(t, advance(chat, session.GateChecked{Commit: "def"}), 0), "Nothing to preview")
 }
+
+func TestAFinishedTurnIsOneLineAndWhatIsForAnAdminIsFolded(t *testing.T) {
+	page := shown(t, advance(nil, session.InputQueued{}, session.TurnStarted{},
+		session.StepStarted{Name: "run_quality_commands"}, session.StepFinished{Problem: "The build failed."},
+		session.StepStarted{Name: "deploy_to_vercel", Input: []byte(`{"unconnected": true}`)},
+		session.StepFinished{Problem: "Set VERCEL_TOKEN."},
+		session.TurnEnded{}, session.InputQueued{}, session.TurnStarted{}, session.StepStarted{Name: "intent"},
+		session.TurnEnded{Error: &session.Problem{Message: "the key was refused; check SOME_API_KEY"}}), 0)
+	assert.Equal(t, 1, strings.Count(page, `<details class="timeline"`))
+	assert.NotRegexp(t, `(?i)vercel|<details[^>]* open`, page)
+	assert.Regexp(t, `(?s)<details class="cause">.*SOME_API_KEY</p></details>`, page)
+}
+
+func TestOnlyALinkToThisProjectOpensInPlace(t *testing.T) {
+	chat := advance(nil, session.Said{Text: "[a](http://s/projects/p1/inbox) [b](http://s/projects/p2/inbox) " +
+		"`<a href=\"http://s/projects/p1\">`"})
+	chat.Project.ID = "p1"
+	assert.Regexp(t, `<a href="/projects/p1/inbox" data-tab>a</a> <a href="http://s/projects/p2/inbox"[^>]*_blank.*<code>&lt;a`,
+		shown(t, chat, 0))
+}

@@ -1,6 +1,6 @@
 /** Every word that the AI feature shows. Translate them when the app is not in English, and keep every key. */
 export const aiLabels = {
-  offInPreview: "AI is off in this preview. Turn it on under Deployments in Eveable.",
+  offInPreview: "AI is off in this preview. Turn it on in Eveable's Publishing tab.",
   off: "AI is off, since this app has no model set up.",
   visitorLimit: "You have used today’s AI answers. Please come back tomorrow.",
   appLimit: "This app has used today’s AI answers. Please come back tomorrow.",

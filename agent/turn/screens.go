@@ -1,0 +1,6 @@
+package turn
+
+import "github.com/eveable/eveable/internal/manual"
+
+// Linked makes a link of each of the studio's screens that a text of ours names, as in "the Publishing tab".
+func (t *Turn) Linked(text string) string { return manual.Linked(text, t.Links.Studio(), t.Session.ID) }
