@@ -24,6 +24,7 @@ var titles = map[string]string{
 	"code_writer":                 "Writing the code",
 	"save_changes":                "Taking in your changes",
 	"write_generated_files":       "Saving a version",
+	"check_rows":                  "Checking your spreadsheet's rows",
 	"try_on_data":                 "Trying it on a copy of the data",
 	"carry_data_back":             "Preparing the data to go back",
 	"run_quality_commands":        "Building it",

@@ -12,7 +12,7 @@ async function design() {
   await see("What should change in the design?");
   await say("Make it feel calmer.");
   await see("Calmer now");
-  await page.locator(".design[open] .true-type").waitFor();
+  await page.locator(".devices .phone:state(shown)").waitFor();
   await audit("approval");
 }
 
