@@ -1,4 +1,4 @@
-// The parts of the Deployments tab that are more than a call with JSON.
+// The parts of the Publishing tab that are more than a call with JSON.
 import { ask, attempt } from "./actions.js";
 import { call, request } from "./api.js";
 import { find, on, report } from "./dom.js";
