@@ -1,10 +1,8 @@
 package view
 
 import (
-	"bytes"
 	"path"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/alecthomas/chroma/v2"
 	"github.com/alecthomas/chroma/v2/lexers"
@@ -13,7 +11,6 @@ import (
 // The limits of what the studio shows of a file. The download always has all of it.
 const (
 	maxColouredBytes = 64 << 10
-	maxShownBytes    = 512 << 10
 	maxPatchLines    = 1500
 )
 
@@ -30,8 +27,6 @@ func tokenClass(token chroma.Token) string {
 	}
 	return ""
 }
-
-func isText(content []byte) bool { return utf8.Valid(content) && bytes.IndexByte(content, 0) < 0 }
 
 // sourceLines splits a file into lines of tokens.
 func sourceLines(name string, content []byte) [][]chroma.Token {
