@@ -24,21 +24,15 @@ func toolchainOf(t *turn.Turn, app apps.App, step *journal.Step) code.Toolchain 
 }
 
 func (q queuedToolchain) Typecheck(ctx context.Context, tree spec.Tree) (*spec.Failure, error) {
-	release, err := q.turn.AwaitErrand(ctx, q.step)
-	if err != nil {
-		return nil, err
-	}
-	defer release()
-	return q.Toolchain.Typecheck(ctx, tree)
+	return turn.OnErrand(ctx, q.turn, q.step, func() (*spec.Failure, error) { return q.Toolchain.Typecheck(ctx, tree) })
 }
 
-func (q queuedToolchain) Migrate(ctx context.Context, tree spec.Tree) (code.Migration, *spec.Failure, error) {
-	release, err := q.turn.AwaitErrand(ctx, q.step)
-	if err != nil {
-		return code.Migration{}, nil, err
-	}
-	defer release()
-	return q.Toolchain.Migrate(ctx, tree)
+func (q queuedToolchain) Migrate(ctx context.Context, tree spec.Tree) (migration code.Migration, failure *spec.Failure, err error) {
+	failure, err = turn.OnErrand(ctx, q.turn, q.step, func() (failure *spec.Failure, err error) {
+		migration, failure, err = q.Toolchain.Migrate(ctx, tree)
+		return failure, err
+	})
+	return migration, failure, err
 }
 
 func (q queuedToolchain) Scratch() code.Scratch { return queuedScratch{q.Toolchain.Scratch(), q} }
@@ -50,10 +44,5 @@ type queuedScratch struct {
 }
 
 func (q queuedScratch) Lend(ctx context.Context, tree spec.Tree, use func(context.Context, workbench.Stage) error) (*spec.Failure, error) {
-	release, err := q.queue.turn.AwaitErrand(ctx, q.queue.step)
-	if err != nil {
-		return nil, err
-	}
-	defer release()
-	return q.Scratch.Lend(ctx, tree, use)
+	return turn.OnErrand(ctx, q.queue.turn, q.queue.step, func() (*spec.Failure, error) { return q.Scratch.Lend(ctx, tree, use) })
 }

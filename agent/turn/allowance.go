@@ -60,11 +60,6 @@ func (t *Turn) AwaitSlot(ctx context.Context, step *journal.Step) (release func(
 	return t.await(ctx, t.Slots, step)
 }
 
-// AwaitErrand is AwaitSlot for work of a few seconds, which has a queue of its own.
-func (t *Turn) AwaitErrand(ctx context.Context, step *journal.Step) (release func(), err error) {
-	return t.await(ctx, t.Errands, step)
-}
-
 func (t *Turn) await(ctx context.Context, queue *fair.Queue, step *journal.Step) (release func(), err error) {
 	waited := false
 	release, err = queue.Acquire(ctx, t.Session.Owner, func(place int) {
@@ -81,8 +76,17 @@ func (t *Turn) await(ctx context.Context, queue *fair.Queue, step *journal.Step)
 }
 
 // InSlot does work while it holds a slot.
-func InSlot[T any](ctx context.Context, t *Turn, step *journal.Step, work func() (T, error)) (value T, err error) {
-	release, err := t.AwaitSlot(ctx, step)
+func InSlot[T any](ctx context.Context, t *Turn, step *journal.Step, work func() (T, error)) (T, error) {
+	return inQueue(ctx, t, t.Slots, step, work)
+}
+
+// OnErrand is InSlot for work of a few seconds, which has a queue of its own.
+func OnErrand[T any](ctx context.Context, t *Turn, step *journal.Step, work func() (T, error)) (T, error) {
+	return inQueue(ctx, t, t.Errands, step, work)
+}
+
+func inQueue[T any](ctx context.Context, t *Turn, queue *fair.Queue, step *journal.Step, work func() (T, error)) (value T, err error) {
+	release, err := t.await(ctx, queue, step)
 	if err != nil {
 		return value, err
 	}

@@ -19,15 +19,15 @@ func misfiled(o outcome) *problem {
 	kept := strings.ToLower(asJSON(o.Changes) + asJSON(o.Storage))
 	for _, c := range meaningful(o.Changes) {
 		for _, e := range o.Entries {
-			detail := fmt.Sprintf("%q was typed in the field %q. The form %s", e.Word, e.Name, c)
+			detail := func() string { return fmt.Sprintf("%q was typed in the field %q. The form %s", e.Word, e.Name, c) }
 			stored, has := columnOf(c.After, e.Name)
 			if has && stored == "" && !strings.Contains(kept, e.Word) {
-				return &problem{plain: "does not save " + e.String(), detail: detail}
+				return &problem{plain: "does not save " + e.String(), detail: detail()}
 			}
 			for _, other := range o.Entries {
 				theirs, _ := columnOf(c.After, other.Name)
 				if e.Name != other.Name && strings.Contains(stored, other.Word) && strings.Contains(theirs, e.Word) {
-					return &problem{plain: fmt.Sprintf("saves %s as %s", e, other), detail: detail}
+					return &problem{plain: fmt.Sprintf("saves %s as %s", e, other), detail: detail()}
 				}
 			}
 		}
