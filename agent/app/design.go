@@ -66,7 +66,7 @@ func (d designer) writePlan(ctx context.Context, step *journal.Step, brief spec.
 	if !d.HasModel() {
 		return offline.Plan(brief.Request)
 	}
-	input := orchestrator.Input{Request: brief.Request, Notes: brief.Notes, Recent: d.Recent()}
+	input := orchestrator.Input{Request: brief.Request, Notes: brief.Notes, Recent: d.Recent(), Material: brief.Material, Brand: brief.Brand}
 	if brief.Design != nil {
 		input.Existing = &brief.Plan
 	}
