@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"io"
+	"regexp"
 
 	"github.com/a-h/templ"
 	"github.com/microcosm-cc/bluemonday"
@@ -39,7 +40,8 @@ var sanitizer = func() *bluemonday.Policy {
 	policy.AllowElements("p", "br", "hr", "strong", "em", "del", "code", "pre", "blockquote", "ul", "ol", "li", "table", "thead", "tbody",
 		"tr", "th", "td")
 	policy.AllowAttrs("start").Matching(bluemonday.Integer).OnElements("ol")
-	policy.AllowAttrs("href").OnElements("a")
+	policy.AllowAttrs("href").Matching(regexp.MustCompile(`^(?:(?i:https?|mailto):|/projects/)`)).OnElements("a")
+	policy.AllowRelativeURLs(true)
 	return policy.AllowURLSchemes("http", "https", "mailto").RequireNoReferrerOnLinks(true).AddTargetBlankToFullyQualifiedLinks(true)
 }()
 

@@ -13,7 +13,7 @@ import (
 )
 
 // linkToProject matches a sanitised link to a project's page, with the id, any tab and any query as its groups.
-var linkToProject = regexp.MustCompile(`<a href="https?://[^/"]+/projects/(\w+)(/\w+)?(\?[^"]*)?"[^>]*>`)
+var linkToProject = regexp.MustCompile(`<a href="(?:https?://[^/"]+)?/projects/(\w+)(/\w+)?(\?[^"]*)?"[^>]*>`)
 
 // prose is a reply's Markdown, in which the project's own screens open in place and the way to a model is a link.
 func (p *Project) prose(text string) templ.Component {
