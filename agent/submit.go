@@ -6,16 +6,13 @@ import (
 	"encoding/json"
 	"errors"
 	"net/http"
-	"path"
 	"slices"
 	"strings"
 
 	"github.com/google/uuid"
 
 	"github.com/eveable/eveable/agent/repo"
-	"github.com/eveable/eveable/agent/turn"
 	"github.com/eveable/eveable/internal/model"
-	"github.com/eveable/eveable/internal/photo"
 	"github.com/eveable/eveable/internal/refusal"
 	"github.com/eveable/eveable/internal/session"
 	"github.com/eveable/eveable/internal/spec"
@@ -28,9 +25,6 @@ const (
 	MaxUploads      = 10
 	MaxQueuedInputs = 20
 )
-
-// ImageTypes are the uploads that we take.
-var ImageTypes = []string{"image/png", "image/jpeg", "image/webp", "image/gif"}
 
 // Message is what a channel hands in. Each accepted one gets exactly one turn.
 type Message struct {
@@ -178,7 +172,7 @@ func (a *Agent) accept(ctx context.Context, sessionID string, message Message) (
 			return write, "", refusal.New(http.StatusBadRequest, "outputSchema is not a usable JSON Schema: %v", err)
 		}
 	}
-	input.Attachments, write.Blobs, err = attach(message.Uploads)
+	write.Blobs, err = attach(ctx, &input, message.Uploads, hide)
 	if err != nil {
 		return write, "", err
 	}
@@ -196,32 +190,6 @@ func (a *Agent) accept(ctx context.Context, sessionID string, message Message) (
 		return a.Node.Queue.Enqueue(tx, sessionID)
 	}
 	return write, input.ID, nil
-}
-
-func attach(uploads []spec.Upload) ([]session.Attachment, map[string][]byte, error) {
-	if len(uploads) > MaxUploads {
-		return nil, nil, refusal.New(http.StatusRequestEntityTooLarge, "the message has %d files, and the limit is %d", len(uploads), MaxUploads)
-	}
-	var attachments []session.Attachment
-	blobs := map[string][]byte{}
-	for _, upload := range uploads {
-		// The bytes say what a file is, whatever its sender calls it.
-		attachment := session.Attachment{ID: turn.ContentID(upload.Data), MediaType: http.DetectContentType(upload.Data)}
-		attachment.Name = session.Title(path.Base(strings.ReplaceAll(upload.Name, `\`, "/")))
-		if upload.Name == "" {
-			attachment.Name = "image-" + attachment.ID[:8] + "." + path.Base(attachment.MediaType)
-		}
-		if len(upload.Data) > MaxUploadBytes {
-			return nil, nil, refusal.New(http.StatusRequestEntityTooLarge, "%s is larger than %d MiB", attachment.Name, MaxUploadBytes>>20)
-		} else if !slices.Contains(ImageTypes, attachment.MediaType) {
-			return nil, nil, refusal.New(http.StatusUnsupportedMediaType, "%q is not a PNG, JPEG, WebP or GIF image", upload.Name)
-		} else if _, err := photo.ForTheWeb(upload); err != nil {
-			return nil, nil, refusal.New(http.StatusUnprocessableEntity, "%s cannot be used: %v", attachment.Name, err)
-		}
-		attachments = append(attachments, attachment)
-		blobs[turn.ImageBlob(attachment.ID)] = upload.Data
-	}
-	return attachments, blobs, nil
 }
 
 // Cancel stops the running turn, or the next one if it has yet to start. It reports whether there was one.

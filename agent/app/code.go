@@ -24,6 +24,7 @@ type codeWriter struct {
 func (w codeWriter) subagent(ctx context.Context, step *journal.Step) codewriter.Writer {
 	return codewriter.Writer{
 		Caller: w.Caller(ctx, step), Toolchain: toolchainOf(w.Turn, w.app, step), Images: photosOf(w.Turn), Observe: turn.Observer(ctx, step),
+		Rows: w.Uploads.Rows,
 	}
 }
 
@@ -33,6 +34,9 @@ func (w codeWriter) write(ctx context.Context, brief spec.Brief) (change, error)
 		return change{Declined: "An app needs a model. " + config.ModelHelp}, nil
 	}
 	uploads, err := w.Uploads.Originals(ctx)
+	if err == nil {
+		brief, err = w.Uploads.WithMaterial(ctx, brief)
+	}
 	if err != nil {
 		return change{}, err
 	}
@@ -78,6 +82,9 @@ func (w codeWriter) edit(ctx context.Context, brief spec.Brief, redesign bool) (
 		return change{Declined: "Changing code needs a model. " + config.ModelHelp}, nil
 	}
 	head, files, err := w.Versions.Head(ctx)
+	if err == nil {
+		brief, err = w.Uploads.WithMaterial(ctx, brief)
+	}
 	if err != nil {
 		return change{}, err
 	}
@@ -102,6 +109,7 @@ func (w codeWriter) edit(ctx context.Context, brief spec.Brief, redesign bool) (
 	}
 	source := session.Source{
 		Brief: brief, Architecture: head.Source.Architecture, Checks: head.Source.Checks, Unbuilt: head.Source.UnbuiltOf(brief.Requirements),
+		Renamed: head.Source.Renamed,
 	}
 	made, err := w.run(ctx, shown, source, func(writer codewriter.Writer) (spec.Tree, spec.CodeResult, error) {
 		if head.Source.Site == nil {

@@ -14,7 +14,7 @@ import (
 
 // listRequirements gives the brief's list as it is after a request, which is empty for a design's first proposal.
 func listRequirements(ctx context.Context, t *turn.Turn, brief spec.Brief, request string) ([]spec.Requirement, error) {
-	wishes := orchestrator.Wishes{Plan: brief.Plan, Current: brief.Requirements, Request: request}
+	wishes := orchestrator.Wishes{Plan: brief.Plan, Current: brief.Requirements, Request: request, Material: brief.Material}
 	switch {
 	case request == "":
 		wishes.Request, wishes.Notes = brief.Request, brief.Notes

@@ -9,7 +9,6 @@ import (
 
 	"github.com/eveable/eveable/agent/journal"
 	"github.com/eveable/eveable/agent/turn"
-	"github.com/eveable/eveable/internal/errs"
 	"github.com/eveable/eveable/internal/session"
 	"github.com/eveable/eveable/internal/spec"
 	"github.com/eveable/eveable/sandbox/apps"
@@ -29,6 +28,9 @@ type siteWriter struct {
 // A redesign passes the earlier source, whose images and repairs are kept.
 func (w siteWriter) write(ctx context.Context, brief spec.Brief, earlier session.Source) (change, error) {
 	assets, uploads, err := w.siteImages(ctx, earlier)
+	if err == nil {
+		brief, err = w.Uploads.WithMaterial(ctx, brief)
+	}
 	if err != nil {
 		return change{}, err
 	}
@@ -46,13 +48,26 @@ func (w siteWriter) write(ctx context.Context, brief spec.Brief, earlier session
 	if err != nil {
 		return change{}, err
 	}
-	brief.Draft = nil
+	if brief.Draft = nil; brief.Brand != nil {
+		site.Logo = cmp.Or(site.Logo, brief.Brand.Logo)
+	}
 	made := change{Source: session.Source{Brief: brief, Site: &site}, Summary: "Built the site for " + brief.Plan.Name + "."}
-	return w.generate(ctx, made, assets, uploads, earlier.Site != nil)
+	made, err = w.generate(ctx, made, assets, uploads, earlier.Site != nil)
+	return withMaterialNotes(made), err
+}
+
+func withMaterialNotes(made change) change {
+	if made.Source.Site != nil {
+		made.Notes = append(sitewriter.MaterialNotes(made.Source.Brief, *made.Source.Site), made.Notes...)
+	}
+	return made
 }
 
 func (w siteWriter) edit(ctx context.Context, source session.Source) (made change, needsCode bool, err error) {
 	assets, uploads, err := w.siteImages(ctx, source)
+	if err == nil {
+		source.Brief, err = w.Uploads.WithMaterial(ctx, source.Brief)
+	}
 	if err != nil {
 		return made, false, err
 	}
@@ -72,19 +87,13 @@ func (w siteWriter) edit(ctx context.Context, source session.Source) (made chang
 	// Facts that the user gives in an edit count as theirs from now on.
 	source.Brief.Edits = append(slices.Clone(source.Brief.Edits), w.Input.Words())
 	made, err = w.generate(ctx, change{Source: source, Summary: edited.Value.Summary}, assets, uploads, true)
-	return made, false, err
+	return withMaterialNotes(made), false, err
 }
 
 // siteImages gives the images that a source already has, and every upload that the site may use.
 func (w siteWriter) siteImages(ctx context.Context, source session.Source) (assets generatesite.Assets, uploads []spec.Upload, err error) {
-	if source.Assets != "" {
-		stored, err := w.Store.Blobs().Get(ctx, w.Session.ID, source.Assets)
-		if err == nil {
-			err = json.Unmarshal(stored, &assets)
-		}
-		if err != nil {
-			return assets, nil, errs.While("reading a site's images", err)
-		}
+	if assets, err = AssetsOf(ctx, w.Store, w.Session.ID, source); err != nil {
+		return assets, nil, err
 	}
 	uploads, err = w.Uploads.Originals(ctx)
 	earlier := slices.DeleteFunc(assets.Uploads(), func(old spec.Upload) bool {

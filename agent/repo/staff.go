@@ -46,10 +46,14 @@ func (s staff) equip(ctx context.Context, step *journal.Step, commit string, do 
 	if err != nil {
 		return err
 	}
+	documents, err := s.Uploads.Documents(ctx)
+	if err != nil {
+		return err
+	}
 	return do(specialists.Workplace{
 		Caller: s.Caller(ctx, step), Observe: turn.Observer(ctx, step), Bench: recordedBench{s.Turn, step, checker},
 		Base: checker.Base, Writable: checkout.Writable, Project: checker.Project(checkout.Files),
-		Rules: s.State.Repo.Team.Rules, Notes: stored.Notes, History: s.Recent(), Images: images,
+		Rules: s.State.Repo.Team.Rules, Notes: stored.Notes, History: s.Recent(), Images: images, Material: documents,
 	}, checkout.Files)
 }
 

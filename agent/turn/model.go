@@ -60,6 +60,7 @@ func (b budgeted) Call(ctx context.Context, request model.Request) (model.Reply,
 	if err := t.CheckWindows(ctx, request.Role); err != nil {
 		return model.Reply{}, err
 	}
+	request.System += t.standing(request.Role)
 	reply, err := b.Caller.Call(ctx, request)
 	// A refusal for length is recorded as a reply, and charged with it.
 	if err != nil && !errors.Is(err, model.ErrContextLength) && reply.Usage != (model.Usage{}) {

@@ -13,6 +13,7 @@ import (
 	"github.com/eveable/eveable/agent/journal"
 	"github.com/eveable/eveable/internal/config"
 	"github.com/eveable/eveable/internal/fair"
+	"github.com/eveable/eveable/internal/instructions"
 	"github.com/eveable/eveable/internal/markdown"
 	"github.com/eveable/eveable/internal/model"
 	"github.com/eveable/eveable/internal/session"
@@ -62,6 +63,8 @@ type Turn struct {
 	Versions *Versions
 	Uploads  *Uploads
 	Say      Voice
+	// Instructions are the project's standing ones.
+	Instructions string
 
 	// The question is recorded with the turn's end, and the proposal with it, so that no answer meets an unseen design.
 	Question *session.Asked
@@ -79,6 +82,9 @@ func Open(ctx context.Context, services Services, of store.Session, attempt int6
 	}
 	t := &Turn{Journal: past, Services: services, Session: of, Config: services.Settings()}
 	t.Versions, t.Uploads, t.Say = &Versions{turn: t, trees: map[string]spec.Tree{}}, &Uploads{turn: t}, Voice{t}
+	if t.Instructions, err = instructions.Of(ctx, services.Store, of.ID); err != nil {
+		return nil, err
+	}
 	return t, Readdress(ctx, t.Links, of.ID, t.State.Deployments)
 }
 

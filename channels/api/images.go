@@ -4,11 +4,11 @@ import (
 	"bytes"
 	"errors"
 	"net/http"
-	"slices"
 	"time"
 	"unicode/utf8"
 
-	"github.com/eveable/eveable/agent"
+	"github.com/eveable/eveable/agent/turn"
+	"github.com/eveable/eveable/internal/photo"
 	"github.com/eveable/eveable/internal/refusal"
 	"github.com/eveable/eveable/internal/session"
 	"github.com/eveable/eveable/internal/spec"
@@ -64,7 +64,9 @@ func listScreenshots(call *Call, state *session.State, _ None) (ScreenshotList, 
 func listUploads(call *Call, state *session.State, _ None) (UploadList, error) {
 	found := UploadList{Uploads: []UploadedImage{}}
 	for _, attachment := range state.Talk.Uploads {
-		found.Uploads = append(found.Uploads, UploadedImage{attachment, imageURL(call.Session.ID, attachment.ID)})
+		if !turn.IsDocument(attachment) {
+			found.Uploads = append(found.Uploads, UploadedImage{attachment, imageURL(call.Session.ID, attachment.ID)})
+		}
 	}
 	return found, nil
 }
@@ -75,7 +77,7 @@ func getImage(call *Call, in imagePath) error {
 		return refusal.New(http.StatusNotFound, "there is no such image")
 	} else if err == nil {
 		// An image's id is a digest of its bytes.
-		call.serveInert(image, "private, max-age=31536000, immutable")
+		call.servePicture(image, "private, max-age=31536000, immutable")
 	}
 	return err
 }
@@ -85,12 +87,25 @@ func (c *Call) serveInert(content []byte, caching string) {
 	mediaType := "application/octet-stream"
 	if utf8.Valid(content) {
 		mediaType = "text/plain; charset=utf-8"
-	} else if detected := http.DetectContentType(content); slices.Contains(agent.ImageTypes, detected) {
+	} else if detected := photo.TypeOf(content); detected != "" && detected != photo.SVG {
 		mediaType = detected
 	}
+	c.serveAs(content, mediaType, "default-src 'none'; sandbox", caching)
+}
+
+// servePicture is serveInert for an upload, which may be an SVG that was made inert when it came.
+func (c *Call) servePicture(picture []byte, caching string) {
+	if photo.TypeOf(picture) == photo.SVG {
+		c.serveAs(picture, photo.SVG, "default-src 'none'; style-src 'unsafe-inline'; img-src data:; font-src data:; sandbox", caching)
+	} else {
+		c.serveInert(picture, caching)
+	}
+}
+
+func (c *Call) serveAs(content []byte, mediaType, policy, caching string) {
 	header := c.Writer.Header()
 	header.Set("Content-Type", mediaType)
-	header.Set("Content-Security-Policy", "default-src 'none'; sandbox")
+	header.Set("Content-Security-Policy", policy)
 	header.Set("Cross-Origin-Resource-Policy", "same-origin")
 	header.Set("Cache-Control", caching)
 	http.ServeContent(c.Writer, c.Request, "", time.Time{}, bytes.NewReader(content))

@@ -20,7 +20,7 @@ type Message struct {
 	Context string   `json:"context,omitempty" doc:"For models only, such as the element that the user clicked. It is never given back."`
 }
 
-// Upload is a PNG, JPEG, WebP or GIF image.
+// Upload is a picture (PNG, JPEG, WebP, GIF, SVG) or a document (PDF, Word, Excel, or by its name's ending CSV, Markdown or text).
 type Upload struct {
 	Name string `json:"name,omitempty"`
 	// In capitals, huma leaves the encoding to the decoder, which is far quicker and takes wrapped lines.

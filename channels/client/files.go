@@ -12,12 +12,14 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/eveable/eveable/agent"
 	"github.com/eveable/eveable/channels/api"
 	"github.com/eveable/eveable/internal/errs"
+	"github.com/eveable/eveable/internal/material"
+	"github.com/eveable/eveable/internal/photo"
+	"github.com/eveable/eveable/internal/spec"
 )
 
 // Archive is an exported app.
@@ -84,10 +86,10 @@ func (a Archive) Save(path string) error {
 	return errors.Join(err, file.Close())
 }
 
-// ReadImages reads files to attach to a message. What is no image never leaves this machine.
+// ReadImages reads files to attach to a message. What is neither a picture nor a document never leaves this machine.
 func ReadImages(paths ...string) (uploads []api.Upload, err error) {
 	if len(paths) > agent.MaxUploads {
-		return nil, fmt.Errorf("a message takes at most %d images", agent.MaxUploads)
+		return nil, fmt.Errorf("a message takes at most %d files", agent.MaxUploads)
 	}
 	for _, path := range paths {
 		switch found, err := os.Stat(path); {
@@ -103,8 +105,8 @@ func ReadImages(paths ...string) (uploads []api.Upload, err error) {
 		data, err := os.ReadFile(path)
 		if err != nil {
 			return nil, err
-		} else if !slices.Contains(agent.ImageTypes, http.DetectContentType(data)) {
-			return nil, fmt.Errorf("%s is not a PNG, JPEG, WebP or GIF image", path)
+		} else if _, err := material.KindOf(spec.Upload{Name: path, Data: data}); err != nil && photo.TypeOf(data) == "" {
+			return nil, errors.New(err.Error()) // It is no refusal of the service's.
 		}
 		uploads = append(uploads, api.Upload{Name: filepath.Base(path), Data: data})
 	}

@@ -16,6 +16,7 @@ import (
 
 	"github.com/eveable/eveable/agent"
 	"github.com/eveable/eveable/internal/errs"
+	"github.com/eveable/eveable/internal/material"
 	"github.com/eveable/eveable/internal/netguard"
 	"github.com/eveable/eveable/internal/refusal"
 	"github.com/eveable/eveable/internal/spec"
@@ -51,11 +52,12 @@ func readParts(ctx context.Context, parts []part) (string, []spec.Upload, error)
 		if err != nil {
 			return "", nil, badRequest("the file %q cannot be read: %v", part.Filename, err)
 		}
-		if !strings.HasPrefix(strings.ToLower(part.MediaType), "text/") {
+		kind, _, _ := strings.Cut(strings.ToLower(part.MediaType), ";")
+		if !strings.HasPrefix(kind, "text/") || kind == material.CSV || kind == material.Markdown {
 			uploads = append(uploads, spec.Upload{Name: part.Filename, MediaType: part.MediaType, Data: data})
 			continue
 		}
-		// A menu or a price list in a text file is part of what the user said.
+		// Any other text is part of what the user said.
 		text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
 		if err != nil || !utf8.Valid(text) {
 			return "", nil, refusal.New(http.StatusUnsupportedMediaType, "the file %q is not text in UTF-8; save it as that", part.Filename)

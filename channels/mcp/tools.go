@@ -29,7 +29,7 @@ type waiting struct {
 }
 
 type images struct {
-	Images []string `json:"images,omitempty" jsonschema_description:"Absolute paths of PNG, JPEG, WebP or GIF files, such as a logo or photos."`
+	Images []string `json:"images,omitempty" jsonschema_description:"Absolute paths of pictures (PNG, JPEG, WebP, GIF, SVG) or documents (PDF, Word, Excel, CSV, Markdown, text), such as a logo or a menu."`
 }
 
 type startInput struct {

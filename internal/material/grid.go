@@ -196,13 +196,16 @@ func excerpt(text string) string {
 	return strings.ToValidUTF8(text[:maxSampleBytes], "") + "…"
 }
 
+// ListSheet names the sheet that is made of a document's price list. Excel allows no such name.
+const ListSheet = "[price list]"
+
 // sheetOfList lets an app load a document's price list as it does a spreadsheet.
 func sheetOfList(items []spec.Item) spec.Sheet {
-	list := grid{name: "Price list"}
+	list := grid{name: ListSheet}
 	for i, item := range items {
 		list.rows = append(list.rows, row{i + 1, []string{item.Group, item.Title, item.Text, item.Value}})
 	}
 	made := list.sheet(row{cells: []string{"Group", "Name", "Description", "Price"}})
-	made.Sample = made.Sample[:min(len(made.Sample), 1)]
+	made.Sample = made.Sample[:min(len(made.Sample), spec.FewRows)]
 	return made
 }

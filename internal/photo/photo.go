@@ -8,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"image"
-	"net/http"
 
 	"github.com/disintegration/imaging"
 	lru "github.com/hashicorp/golang-lru/v2"
@@ -30,7 +29,7 @@ const (
 )
 
 // Extensions gives the file name ending of each kind of image that can be used.
-var Extensions = map[string]string{"image/jpeg": ".jpg", "image/png": ".png", "image/webp": ".webp", "image/gif": ".gif"}
+var Extensions = map[string]string{"image/jpeg": ".jpg", "image/png": ".png", "image/webp": ".webp", "image/gif": ".gif", SVG: ".svg"}
 
 // original is a file as its format's reader found it.
 type original struct {
@@ -67,7 +66,12 @@ func ForTheWeb(upload spec.Upload) (spec.Upload, error) {
 			lately.Add(key, ready)
 		}
 	}
-	return spec.Upload{Name: upload.Name, MediaType: http.DetectContentType(ready), Data: bytes.Clone(ready)}, nil
+	return spec.Upload{Name: upload.Name, MediaType: TypeOf(ready), Data: bytes.Clone(ready)}, nil
+}
+
+// Visible reports whether a model can be shown a picture that ForTheWeb gave.
+func Visible(ready spec.Upload) bool {
+	return ready.MediaType != SVG && len(ready.Data) <= MaxSeenBytes
 }
 
 func damaged(err error) error {
@@ -75,9 +79,12 @@ func damaged(err error) error {
 }
 
 func prepare(file []byte) ([]byte, error) {
-	read := readers[http.DetectContentType(file)]
-	if read == nil {
-		return nil, errors.New("only JPEG, PNG, WebP and GIF images can be used")
+	kind := TypeOf(file)
+	read := readers[kind]
+	if kind == SVG {
+		return inertSVG(file)
+	} else if read == nil {
+		return nil, errors.New("only JPEG, PNG, WebP, GIF and SVG images can be used")
 	}
 	found, err := read(file)
 	size, _, sizeErr := image.DecodeConfig(bytes.NewReader(found.bare))

@@ -115,6 +115,14 @@ func (m Material) Words() string {
 	return strings.Join(words, "\n")
 }
 
+// Remarks are its Notes, for a reply.
+func (m Material) Remarks() (remarks []string) {
+	for _, note := range m.Notes {
+		remarks = append(remarks, "“"+m.Name+"”: "+note)
+	}
+	return remarks
+}
+
 // GroupNotes is what its price list says of whole groups, as a section's text.
 func (m Material) GroupNotes() string {
 	var notes []string

@@ -35,7 +35,7 @@ func (d declaration) architecture() spec.Architecture {
 // Architect declares how the app will be built.
 func (w Writer) Architect(ctx context.Context, brief spec.Brief, uploads []spec.Upload) (spec.Architecture, error) {
 	attached := attach(nil, uploads)
-	job := task{Job: "declare the architecture", Brief: &brief, Attachments: attached.list}
+	job := task{Job: "declare the architecture", Brief: withFewRows(brief), Attachments: attached.list}
 	declared, err := model.Ask(ctx, w.Caller, "architecture", model.Request{
 		Role: model.CodeWriter, System: architectPrompt + "\n" + handbook.For(nil),
 		Messages: []model.Message{model.User(model.JSON(job), attached.images...)},

@@ -51,7 +51,7 @@ func attach(tree spec.Tree, uploads []spec.Upload) attachments {
 			attached.tree["public"+entry.URL] = ready.Data
 			attached.added = append(attached.added, entry.URL)
 		}
-		if len(ready.Data) <= photo.MaxSeenBytes && len(attached.images) < maxPictures {
+		if photo.Visible(ready) && len(attached.images) < maxPictures {
 			attached.images = append(attached.images, model.Image{MediaType: ready.MediaType, Data: ready.Data})
 			entry.Picture = len(attached.images)
 		}

@@ -15,6 +15,7 @@ import (
 	"github.com/eveable/eveable/starter"
 	"github.com/eveable/eveable/subagents/codewriter/handbook"
 	"github.com/eveable/eveable/tools/code"
+	"github.com/eveable/eveable/tools/sheetrows"
 )
 
 const (
@@ -33,6 +34,7 @@ type Writer struct {
 	Toolchain code.Toolchain
 	Images    code.ImageSearcher // may be nil
 	Observe   toolloop.Observer  // may be nil
+	Rows      sheetrows.Rows     // is needed only for a brief with sheets
 }
 
 // Edit is a change that the owner asks for.
@@ -105,22 +107,13 @@ func (w Writer) Edit(ctx context.Context, tree spec.Tree, edit Edit) (spec.Tree,
 		change.Job = "redesign"
 		restyled, err := starter.WithDesign(draft.Tree(), edit.Brief)
 		if err == nil {
-			err = draft.AdoptWith(ctx, w.Toolchain, restyled, fontsOf(restyled)...)
+			err = draft.AdoptWith(ctx, w.Toolchain, restyled, starter.FontsOf(restyled)...)
 		}
 		if err != nil {
 			return nil, spec.CodeResult{}, fmt.Errorf("apply the design: %w", err)
 		}
 	}
 	return w.write(ctx, draft, change, attached, "db/schema.ts", starter.RolesPath)
-}
-
-func fontsOf(tree spec.Tree) (fonts []string) {
-	for name := range starter.Packages() {
-		if strings.HasPrefix(name, "@fontsource") && strings.Contains(string(tree[starter.ThemePath]), name) {
-			fonts = append(fonts, name)
-		}
-	}
-	return fonts
 }
 
 // write runs the loop on a task whose message shows the named files.
@@ -132,7 +125,12 @@ func (w Writer) write(
 
 	scratch := w.Toolchain.Scratch()
 	defer scratch.Close(ctx)
-	tools, photos := append(code.Tools(draft, w.Toolchain), code.SeeingTools(draft, w.Toolchain, scratch)...), code.Photos{Searcher: w.Images}
+	documents, photos := job.Brief.Material, code.Photos{Searcher: w.Images}
+	sheets := sheetrows.In(documents)
+	tools := append(code.Tools(draft, w.Toolchain, sheetrows.Reminder(sheets)), code.SeeingTools(draft, w.Toolchain, scratch)...)
+	if job.Brief = withFewRows(*job.Brief); len(sheets) > 0 {
+		tools = append(tools, sheetrows.Tool(draft, sheets, w.Rows))
+	}
 	if w.Images != nil && w.Images.Configured() {
 		tools = append(tools, photos.Tool())
 	}
@@ -149,6 +147,6 @@ func (w Writer) write(
 	tree = draft.Tree()
 	return tree, spec.CodeResult{
 		Agent: string(model.CodeWriter), Status: spec.CodeReady, Message: summary, Files: draft.Changed(),
-		Notes: slices.Concat(draft.Notes(), photos.TrackUsed(ctx, tree)),
+		Notes: slices.Concat(draft.Notes(), photos.TrackUsed(ctx, tree), sheetrows.Notes(documents, tree, job.isLast())),
 	}, nil
 }

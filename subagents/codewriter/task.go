@@ -2,6 +2,7 @@ package codewriter
 
 import (
 	"maps"
+	"slices"
 
 	"github.com/eveable/eveable/internal/clip"
 	"github.com/eveable/eveable/internal/model"
@@ -35,6 +36,25 @@ func (t task) message(reader model.Facts, tree spec.Tree, shown []string, images
 	own := maps.Clone(tree)
 	maps.DeleteFunc(own, func(name string, content []byte) bool { return starter.ChangesPlumbing(name, content, nil) })
 	return model.User(model.JSON(t)+"\n\n"+code.Context(reader, own, shown), images...)
+}
+
+// isLast is false for a stage that others follow.
+func (t task) isLast() bool {
+	return t.Stage == nil || t.Architecture == nil || len(t.Architecture.Stages) == 0 ||
+		t.Stage.Title == t.Architecture.Stages[len(t.Architecture.Stages)-1].Title
+}
+
+// withFewRows leaves a writer nothing to retype: code loads the rows.
+func withFewRows(brief spec.Brief) *spec.Brief {
+	brief.Material = slices.Clone(brief.Material)
+	for i, document := range brief.Material {
+		document.Text, document.Groups, document.Rest, document.Sheets = document.Prose(), nil, "", slices.Clone(document.Sheets)
+		for n, sheet := range document.Sheets {
+			document.Sheets[n].Sample = sheet.Sample[:min(len(sheet.Sample), spec.FewRows)]
+		}
+		brief.Material[i] = document
+	}
+	return &brief
 }
 
 // recent is the end of a conversation. The code itself holds what came of the rest.

@@ -25,10 +25,11 @@ type Wishes struct {
 	Plan    spec.Plan          `json:"plan"`
 	Current []spec.Requirement `json:"current,omitempty"`
 	// First is what the app began with, for one that is older than its list.
-	First   string          `json:"firstRequest,omitempty"`
-	Recent  []spec.Exchange `json:"recent,omitempty"`
-	Request string          `json:"request"`
-	Notes   []string        `json:"revisionNotes,omitempty"`
+	First    string          `json:"firstRequest,omitempty"`
+	Recent   []spec.Exchange `json:"recent,omitempty"`
+	Request  string          `json:"request"`
+	Notes    []string        `json:"revisionNotes,omitempty"`
+	Material []spec.Material `json:"material,omitempty"`
 }
 
 // Amendment is the model's change to the list.

@@ -39,6 +39,7 @@ type Patch struct {
 	NeedsCode bool     `json:"needsCode"`
 	Summary   string   `json:"summary" jsonschema:"minLength=1"`
 	Changes   []Change `json:"changes" jsonschema:"maxItems=500"`
+	departures
 }
 
 // Change is one step of a Patch. Its value is in one of two strings, because providers reject a schema of any type.
@@ -56,6 +57,8 @@ type editTask struct {
 	Site         spec.Site         `json:"site"`
 	EarlierEdits []string          `json:"earlierEdits,omitempty"`
 	Uploads      []listedUpload    `json:"uploads"`
+	Material     []spec.Material   `json:"material,omitempty"`
+	Brand        *spec.Brand       `json:"brand,omitempty"`
 	Request      string            `json:"editRequest"`
 	Colours      map[string]string `json:"namedColours,omitempty"`
 }
@@ -69,6 +72,7 @@ func Edit(
 	wishes := namedcolours.In(request, site.Palette)
 	handoff := editTask{
 		FirstRequest: brief.Request, Site: site, EarlierEdits: brief.Edits, Uploads: attached.listed, Request: request, Colours: wishes.Values(),
+		Material: brief.Material, Brand: brief.Brand,
 	}
 	call := model.Request{
 		Role:     model.DesignResearch,
@@ -81,10 +85,11 @@ func Edit(
 		if patch.NeedsCode {
 			return nil
 		}
-		edited, err = apply(site, patch.Changes)
+		edited, err = Apply(site, patch.Changes)
 		if err != nil {
 			return err
 		}
+		patch.fill(&edited, &site, brief, request)
 		given.mark(&edited)
 		return errors.Join(wishes.Hold(&edited.Palette), check(edited, slices.Concat(attached.names, site.UploadNames())))
 	})
@@ -94,8 +99,8 @@ func Edit(
 	return Edited{Site: edited, Summary: patch.Summary, NeedsCode: patch.NeedsCode}, nil
 }
 
-// apply shares nothing with site, so that a failed attempt leaves no trace.
-func apply(site spec.Site, changes []Change) (spec.Site, error) {
+// Apply makes changes to a site. The result shares nothing with it, so that a failed attempt leaves no trace.
+func Apply(site spec.Site, changes []Change) (spec.Site, error) {
 	document := []byte(model.JSON(site))
 	for i, change := range changes {
 		var err error

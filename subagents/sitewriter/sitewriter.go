@@ -31,6 +31,11 @@ var writePrompt = sync.OnceValue(func() string {
 	}) + "\n"
 })
 
+type answer struct {
+	spec.Site
+	departures
+}
+
 // Write gets the spec for an approved brief. The approved theme and palette hold whatever the model answers.
 func Write(ctx context.Context, caller model.Caller, brief spec.Brief, uploads []spec.Upload) (spec.Site, error) {
 	attached := attach(uploads)
@@ -44,7 +49,8 @@ func Write(ctx context.Context, caller model.Caller, brief spec.Brief, uploads [
 		System:   writePrompt(),
 		Messages: []model.Message{model.User(model.JSON(handoff), attached.images...)},
 	}
-	site, err := model.Ask(ctx, caller, "site", request, func(site *spec.Site) error {
+	written, err := model.Ask(ctx, caller, "site", request, func(written *answer) error {
+		site := &written.Site
 		var planned []spec.PlannedSection
 		if design := brief.Design; design != nil {
 			planned = design.InformationArchitecture.Sections
@@ -59,13 +65,14 @@ func Write(ctx context.Context, caller model.Caller, brief spec.Brief, uploads [
 		if len(site.Sections) < len(planned)-plannedNonSections {
 			return fmt.Errorf("the approved outline has %d sections and the site has %d: write them all", len(planned), len(site.Sections))
 		}
+		written.fill(site, nil, brief, "")
 		given.mark(site)
 		return check(*site, attached.names)
 	})
 	if err != nil {
 		return spec.Site{}, fmt.Errorf("writing the site: %w", err)
 	}
-	return site, nil
+	return written.Site, nil
 }
 
 // check adds to the spec's own rules what depends on the themes and uploads that there are.
@@ -84,5 +91,12 @@ func check(site spec.Site, uploads []string) error {
 
 // ownersWords leaves out the plan and the design, which models wrote.
 func ownersWords(brief spec.Brief, more ...string) string {
-	return strings.Join(slices.Concat([]string{brief.Request}, brief.Notes, brief.Edits, more), "\n")
+	words := slices.Concat([]string{brief.Request, brief.Instructions}, brief.Notes, brief.Edits, more)
+	for _, document := range brief.Material {
+		words = append(words, document.Words())
+	}
+	if brief.Brand != nil {
+		words = append(words, brief.Brand.Name)
+	}
+	return strings.Join(words, "\n")
 }

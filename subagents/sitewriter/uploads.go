@@ -38,7 +38,7 @@ func attach(uploads []spec.Upload) attachments {
 			continue
 		}
 		attached.names = append(attached.names, upload.Name)
-		if len(attached.images) < maxImagesShown && len(ready.Data) <= photo.MaxSeenBytes {
+		if len(attached.images) < maxImagesShown && photo.Visible(ready) {
 			attached.images = append(attached.images, model.Image{MediaType: ready.MediaType, Data: ready.Data})
 			entry.Shown = len(attached.images)
 		} else {

@@ -83,6 +83,7 @@ type Workplace struct {
 	Notes    []string
 	History  []spec.Exchange
 	Images   []model.Image
+	Material []spec.Material
 
 	// Ask puts a question to the user. Its error ends the loop, as does that of Remember.
 	Ask      func(ctx context.Context, question string) (answer string, err error)
@@ -128,6 +129,9 @@ func (d Workplace) briefing(job map[string]any, draft *code.Draft, shown ...stri
 	job["project"], job["rules"] = d.Project, describeRules(d.Rules)
 	if len(d.Notes) > 0 {
 		job["notesFromEarlierSessions"] = d.Notes
+	}
+	if len(d.Material) > 0 {
+		job["material"] = d.Material
 	}
 	if len(d.History) > 0 {
 		job["recentConversation"] = model.Latest(draft.Reader, d.History)

@@ -11,7 +11,7 @@ const IME_KEY = 229;
  * @param {File} file
  * @returns {Promise<{ name: string, data: string }>}
  */
-function encode(file) {
+export function encode(file) {
   return new Promise((resolve, reject) => {
     const reader = new FileReader();
     reader.addEventListener("load", () => resolve({ name: file.name, data: String(reader.result).split(",")[1] ?? "" }));
@@ -52,7 +52,7 @@ export class Composer {
       if (this.box.value.trim() || this.#files.size > 0) void attempt(this.form, () => this.#submit(send));
       this.box.focus();
     });
-    this.#acceptImages();
+    this.#acceptFiles();
   }
 
   /** @param {string} text */
@@ -69,7 +69,7 @@ export class Composer {
    */
   pointAt(label, context) {
     this.#picked?.remove();
-    const { remove } = this.#addChip(label, () => (this.#picked = undefined));
+    const { remove } = this.#addChip(label, false, () => (this.#picked = undefined));
     this.#picked = { label, context, remove };
     this.#keepDraft();
   }
@@ -77,7 +77,9 @@ export class Composer {
   /** @param {(message: Message) => Promise<unknown>} send */
   async #submit(send) {
     const [text, picked, files] = [this.box.value, this.#picked, new Map(this.#files)];
+    if ([...files.keys()].some((file) => !file.type.startsWith("image/"))) report(this.form, "Reading your files…", "plain");
     await send({ text: text.trim(), context: picked?.context, uploads: await Promise.all([...files.keys()].map(encode)) });
+    report(this.form, "", "plain");
     // The user may have gone on typing.
     if (this.box.value.startsWith(text)) this.box.value = this.box.value.slice(text.length);
     for (const remove of files.values()) remove();
@@ -89,7 +91,7 @@ export class Composer {
     sessionStorage.setItem(this.#draftKey, JSON.stringify({ text: this.box.value, picked: this.#picked }));
   }
 
-  #acceptImages() {
+  #acceptFiles() {
     find("[data-part=attach]", { within: this.form }).addEventListener("click", () => this.#chooser.click());
     this.#chooser.addEventListener("change", () => {
       this.#attach(this.#chooser.files);
@@ -115,17 +117,18 @@ export class Composer {
         problems.push(problem);
         continue;
       }
-      const picture = Object.assign(new Image(), { src: URL.createObjectURL(file), alt: "" });
-      const { chip, remove } = this.#addChip(file.name, () => {
-        URL.revokeObjectURL(picture.src);
+      const isPicture = this.#chooser.accept.split(",").includes(file.type);
+      const picture = isPicture ? Object.assign(new Image(), { src: URL.createObjectURL(file), alt: "" }) : undefined;
+      const { chip, remove } = this.#addChip(file.name, !isPicture, () => {
+        if (picture) URL.revokeObjectURL(picture.src);
         this.#files.delete(file);
       });
-      picture.addEventListener("error", () => {
+      picture?.addEventListener("error", () => {
         if (!this.#files.has(file)) return;
         remove();
         report(this.form, `${file.name} is damaged, and cannot be shown.`, "bad");
       });
-      chip.prepend(picture);
+      if (picture) chip.prepend(picture);
       this.#files.set(file, remove);
     }
     report(this.form, [...new Set(problems)].join(" "), "bad");
@@ -134,17 +137,20 @@ export class Composer {
   /** @param {File} file */
   #problemWith(file) {
     const { maxFiles, maxBytes } = this.#chooser.dataset;
-    if (!this.#chooser.accept.split(",").includes(file.type)) return `${file.name} is not a PNG, JPEG, WebP or GIF image.`;
+    const isTaken = (/** @type {string} */ kind) => kind === file.type || file.name.toLowerCase().endsWith(kind);
+    if (!this.#chooser.accept.split(",").some(isTaken)) return `${file.name} cannot be attached. Save it as PDF, Word, Excel, JPEG or PNG.`;
     if (file.size > Number(maxBytes)) return `${file.name} is larger than ${Number(maxBytes) / MIB} MiB.`;
-    return this.#files.size >= Number(maxFiles) ? `A message takes up to ${maxFiles} images.` : "";
+    return this.#files.size >= Number(maxFiles) ? `A message takes up to ${maxFiles} files.` : "";
   }
 
   /**
    * @param {string} label
+   * @param {boolean} isDocument
    * @param {() => unknown} forget
    */
-  #addChip(label, forget) {
+  #addChip(label, isDocument, forget) {
     const chip = stamp(this.form);
+    if (!isDocument) find(".icon-file", { within: chip }).remove();
     const button = find("button", { within: chip });
     const remove = () => {
       chip.remove();

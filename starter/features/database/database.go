@@ -23,7 +23,7 @@ var Feature = feature.Feature{
 	Adopts:        "drizzle/", // Migrations outlive a restore.
 }
 
-var plumbing = regexp.MustCompile(`^(db/(generate\.mjs|additive\.mjs|open\.ts|plumbing/.*)|compose\.yaml)$`)
+var plumbing = regexp.MustCompile(`^(db/(generate\.mjs|additive\.mjs|open\.ts|plumbing/.*|sheets/.*)|compose\.yaml)$`)
 
 func protects(path string, before, _ []byte) bool {
 	if path == "app/api/health/route.ts" || path == "instrumentation.ts" { // An app may have its own of these.
