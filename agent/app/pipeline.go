@@ -18,6 +18,7 @@ import (
 	"github.com/eveable/eveable/agent/gates/outside"
 	"github.com/eveable/eveable/agent/gates/probe"
 	"github.com/eveable/eveable/agent/gates/requirements"
+	"github.com/eveable/eveable/agent/gates/rows"
 	"github.com/eveable/eveable/agent/publish"
 	"github.com/eveable/eveable/agent/turn"
 	"github.com/eveable/eveable/internal/model"
@@ -30,6 +31,7 @@ import (
 var Gates = []gates.Gate{
 	gates.Quality,
 	gates.Browser,
+	rows.Gate,
 	gates.ReadBack,
 	gates.Security,
 	gates.DeepSecurity,
@@ -113,7 +115,11 @@ func withNote(proposal session.DesignProposed, note string) session.DesignPropos
 }
 
 // propose takes a brief through orchestrator and design_research to the question. Nothing is built before the answer.
-func (p Pipeline) propose(ctx context.Context, proposal session.DesignProposed, replan bool) error {
+func (p Pipeline) propose(ctx context.Context, proposal session.DesignProposed, replan bool) (err error) {
+	proposal.Brief, err = p.Turn.Uploads.Inform(ctx, proposal.Brief)
+	if err != nil {
+		return err
+	}
 	d := designer{p.Turn}
 	if replan {
 		plan, err := d.plan(ctx, proposal.Brief)

@@ -33,7 +33,7 @@ func Register(router *mux.Router, root *agent.Agent, more ...Route) {
 	api := humamux.New(router, huma.Config{OpenAPI: document, Formats: huma.DefaultFormats, DefaultFormat: "application/json"})
 	for _, route := range slices.Concat(infoRoutes, sessionRoutes, messageRoutes, eventRoutes, versionRoutes, imageRoutes, reportRoutes,
 		requirementRoutes, publishRoutes, runningRoutes, workspaceRoutes, repoRoutes, mcpRoutes, more, outsideRoutes, inboxRoutes,
-		tableRoutes, consoleRoutes, codeRoutes, directionRoutes(root), detailRoutes) {
+		tableRoutes, consoleRoutes, materialRoutes, codeRoutes, directionRoutes(root), detailRoutes) {
 		route.addTo(api, root)
 		// OpenAPI has no place for the router's pattern.
 		if folder, found := strings.CutSuffix(route.operation.Path, "{path:.+}"); found {

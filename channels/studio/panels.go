@@ -28,7 +28,9 @@ func (s *studio) panelFragment(w http.ResponseWriter, r *http.Request) error {
 }
 
 func (s *studio) panel(r *http.Request, project *view.Project, tab string) (templ.Component, error) {
-	if project.State.Repo != nil {
+	if tab == "instructions" {
+		return s.instructions(r, project)
+	} else if project.State.Repo != nil {
 		return s.repoPanel(r, project, tab)
 	}
 	switch tab {

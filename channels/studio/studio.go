@@ -46,6 +46,7 @@ func Register(router *mux.Router, root *agent.Agent, saved *settings.Settings, r
 	}
 	get("/", page(s.home))
 	get("/settings", page(s.settingsPage))
+	get("/brand", page(s.brandPage))
 	s.registerWorkspaces(get)
 	get("/projects/{id}", page(s.project))
 	get("/projects/{id}/{tab}", page(s.project))
