@@ -10,7 +10,6 @@ import (
 	"github.com/a-h/templ"
 
 	"github.com/eveable/eveable/internal/session"
-	"github.com/eveable/eveable/internal/spec"
 	"github.com/eveable/eveable/internal/steps"
 )
 
@@ -91,27 +90,6 @@ func (p *Project) retryWords() (label, hint string) {
 func firstLine(text string) string {
 	line, _, _ := strings.Cut(text, "\n")
 	return session.Title(line)
-}
-
-// sketched is the latest design, and an id that changes with it.
-func (c *Chat) sketched() (*spec.Brief, string) {
-	for _, item := range slices.Backward(c.blocks) {
-		if item.brief != nil {
-			return item.brief, "sketch-" + item.id
-		}
-	}
-	return nil, ""
-}
-
-func (c *Chat) sketchNote() string {
-	if open := c.openStep(); open.name != "" {
-		return open.title()
-	} else if c.Project.State.Busy() {
-		return "Working"
-	} else if len(c.Project.State.Versions) > 0 {
-		return "No version has passed the checks yet. The chat says why."
-	}
-	return "A sketch of the colours, type and outline. Nothing is built yet."
 }
 
 // Changes renders each part of the page that the entries from a place on have changed.
