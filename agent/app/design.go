@@ -11,6 +11,7 @@ import (
 	"github.com/eveable/eveable/agent/turn"
 	"github.com/eveable/eveable/internal/session"
 	"github.com/eveable/eveable/internal/spec"
+	"github.com/eveable/eveable/subagents/brand"
 	"github.com/eveable/eveable/subagents/designresearch"
 	"github.com/eveable/eveable/subagents/directions"
 	"github.com/eveable/eveable/subagents/offline"
@@ -82,6 +83,7 @@ func (d designer) design(ctx context.Context, brief spec.Brief) (planned[spec.De
 	return journal.Run(ctx, d.Journal, call, func(step *journal.Step) (journal.Result[planned[spec.Design]], error) {
 		design, err := d.research(ctx, step, brief)
 		if err == nil {
+			brand.Hold(brief, &design.DesignSpec)
 			// A model may have drawn its palette from words or pictures that no rule can read.
 			design = directions.Offer(brief, design, false)
 		}

@@ -86,6 +86,9 @@ func (s source) site(brief spec.Brief, uploads []spec.Upload) (site spec.Site) {
 		names = append(names, upload.Name)
 	}
 	brief.Shape(&site, names)
+	if brief.Brand != nil {
+		site.Logo = cmp.Or(site.Logo, brief.Brand.Logo)
+	}
 	return site
 }
 
@@ -111,9 +114,6 @@ func standIn(brief spec.Brief) spec.Site {
 	}
 	if tag, err := language.Parse(cmp.Or(screen.Language, brief.Plan.UserLanguage)); err == nil && !tag.IsRoot() {
 		site.Language = tag.String()
-	}
-	if brief.Brand != nil {
-		site.Logo = brief.Brand.Logo
 	}
 	if screen.Action != "" {
 		site.Action = &spec.Link{Label: screen.Action, Href: "#top"}
