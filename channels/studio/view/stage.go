@@ -4,7 +4,9 @@ import (
 	"fmt"
 )
 
-var tabs = []string{"preview", "manage", "requirements", "files", "versions", "security", "screenshots", "inbox", "deployments", "cost"}
+var tabs = []string{
+	"preview", "manage", "requirements", "files", "versions", "security", "screenshots", "inbox", "deployments", "cost", "instructions",
+}
 
 // previewNote says so when the preview is not the newest version, or not the one that the public gets.
 func (p *Project) previewNote() string {
