@@ -38,24 +38,41 @@ func (t talker) classify(ctx context.Context) (spec.Intent, error) {
 	words := t.Input.Words()
 	call := journal.Subagent("intent", words)
 	return journal.Run(ctx, t.Journal, call, func(step *journal.Step) (result journal.Result[spec.Intent], err error) {
+		material, err := turn.Material(ctx, t.Store, t.Session.ID, t.Input.Attachments)
+		if err != nil {
+			return result, err
+		}
 		verdict := &result.Value
 		if t.HasModel() {
-			input := intent.Input{Message: words, Context: t.Input.Context, Situation: situation(t.State), Recent: t.Recent()}
+			input := intent.Input{
+				Message: words, Context: t.Input.Context, Situation: situation(t.State), Recent: t.Recent(), Material: material,
+				Instructions: t.Instructions,
+			}
 			for _, attachment := range t.Input.Attachments {
 				input.Attachments = append(input.Attachments, attachment.Name)
 			}
 			*verdict, err = intent.Classify(ctx, t.Caller(ctx, step), input)
 		} else {
-			*verdict = offline.Intent(words, situation(t.State))
-			if len(t.Input.Attachments) > 0 && verdict.Intent == spec.IntentConversation && !offline.IsQuestion(words) {
-				verdict.Intent, verdict.Reason = spec.IntentEdit, "The message brings material."
-			}
+			*verdict = t.classifyByRules(words, material)
 		}
 		if verdict.Language != "" {
 			result.Facts = []session.Event{session.LanguageSeen{Language: verdict.Language}}
 		}
 		return result, err
 	})
+}
+
+func (t talker) classifyByRules(words string, material []spec.Material) spec.Intent {
+	for _, document := range material {
+		if verdict := offline.Intent(document.Words(), spec.Situation{}); !verdict.Allowed {
+			return verdict
+		}
+	}
+	verdict := offline.Intent(words, situation(t.State))
+	if len(t.Input.Attachments) > 0 && verdict.Intent == spec.IntentConversation && !offline.IsQuestion(words) {
+		verdict.Intent, verdict.Reason = spec.IntentEdit, "The message brings material."
+	}
+	return verdict
 }
 
 func (t talker) chat(ctx context.Context, verdict spec.Intent) error {
@@ -71,6 +88,10 @@ func (t talker) chat(ctx context.Context, verdict spec.Intent) error {
 			return journal.Result[turn.Response]{}, err
 		}
 		input := conversation.ChatInput{Facts: append(t.facts(), keys...), Recent: t.Recent(), Context: t.Input.Context, Message: words}
+		input.Material, err = t.Uploads.Documents(ctx)
+		if err != nil {
+			return journal.Result[turn.Response]{}, err
+		}
 		for _, passage := range manual.Search(verdict.LookUp+" "+words, maxPassages) {
 			passage.Text = t.Linked(passage.Text)
 			input.Manual = append(input.Manual, passage)

@@ -13,7 +13,7 @@ import (
 )
 
 const chatHelp = "Ctrl-C stops a turn, and /retry goes on with it. /repair goes on repairing. " +
-	"/image PATH attaches an image to the next message. /quit or Ctrl-D leaves."
+	"/attach PATH adds a picture or a document to the next message. /quit or Ctrl-D leaves."
 
 // Chat converses until the user leaves. The images go with the first message.
 func (d *Dialogue) Chat(ctx context.Context, images []api.Upload) error {
@@ -36,7 +36,7 @@ func (d *Dialogue) Chat(ctx context.Context, images []api.Upload) error {
 			return nil
 		case "/help":
 			d.Screen.Note(chatHelp)
-		case "/image":
+		case "/attach", "/image":
 			images = d.attach(images, argument)
 		default:
 			images, err = d.enter(ctx, entry, images)
@@ -51,7 +51,7 @@ func (d *Dialogue) attach(images []api.Upload, path string) []api.Upload {
 	// A terminal quotes the path of a file that is dropped on it, or escapes its spaces.
 	path = strings.ReplaceAll(strings.Trim(path, ` '"`), `\ `, " ")
 	if path == "" {
-		d.Screen.Say("Name the file, as in: /image logo.png")
+		d.Screen.Say("Name the file, as in: /attach logo.png")
 		return images
 	}
 	read, err := client.ReadImages(path)

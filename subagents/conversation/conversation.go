@@ -18,11 +18,12 @@ var chatPrompt string
 
 // ChatInput is a message that asks for no work.
 type ChatInput struct {
-	Facts   []string         `json:"facts"`
-	Manual  []manual.Passage `json:"manual,omitempty"`
-	Recent  []spec.Exchange  `json:"recent,omitempty"`
-	Context string           `json:"context,omitempty"`
-	Message string           `json:"message"`
+	Facts    []string         `json:"facts"`
+	Manual   []manual.Passage `json:"manual,omitempty"`
+	Material []spec.Material  `json:"material,omitempty"`
+	Recent   []spec.Exchange  `json:"recent,omitempty"`
+	Context  string           `json:"context,omitempty"`
+	Message  string           `json:"message"`
 }
 
 // Chat answers in prose, which goes to stream as it arrives.

@@ -14,11 +14,13 @@ var prompt string
 
 // Input is a message in its context.
 type Input struct {
-	Situation   spec.Situation  `json:"situation"`
-	Recent      []spec.Exchange `json:"recent,omitempty"`
-	Attachments []string        `json:"attachments,omitempty"`
-	Context     string          `json:"context,omitempty"`
-	Message     string          `json:"message"`
+	Situation    spec.Situation  `json:"situation"`
+	Recent       []spec.Exchange `json:"recent,omitempty"`
+	Attachments  []string        `json:"attachments,omitempty"`
+	Material     []spec.Material `json:"material,omitempty"`
+	Instructions string          `json:"standingInstructions,omitempty"`
+	Context      string          `json:"context,omitempty"`
+	Message      string          `json:"message"`
 }
 
 // Classify gives the verdict. A reply that calls the message unsafe in either way is a refusal in both.
