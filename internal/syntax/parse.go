@@ -41,7 +41,7 @@ type File struct {
 	Stars    []string         // export * from
 	Loads    []string         // every module named by an import or export statement
 
-	locate func(offset int) int
+	locate func(offset int) (line, column int)
 }
 
 // Error says where and why a file cannot be read.
@@ -127,22 +127,25 @@ func readCompiled(name string, code, sourceMap []byte) (*File, *Error) {
 }
 
 // Line is where node starts in the source, counted from 1.
-func (f *File) Line(node *Node) int { return f.locate(node.offset) }
+func (f *File) Line(node *Node) int {
+	line, _ := f.locate(node.offset)
+	return line
+}
 
 // locator decodes the source map on first use, since most files have no finding.
-func locator(code, sourceMap []byte) func(int) int {
+func locator(code, sourceMap []byte) func(int) (int, int) {
 	decode := sync.OnceValues(func() (*sourcemap.Consumer, error) { return sourcemap.Parse("", sourceMap) })
-	return func(offset int) int {
+	return func(offset int) (int, int) {
 		consumer, err := decode()
 		if err != nil {
-			return 1 // a file without code has no mappings
+			return 1, 0 // a file without code has no mappings
 		}
 		before := code[:offset]
 		column := 0 // in UTF-16 units
 		for _, r := range string(before[bytes.LastIndexByte(before, '\n')+1:]) {
 			column += utf16.RuneLen(r)
 		}
-		_, _, line, _, _ := consumer.Source(bytes.Count(before, []byte("\n"))+1, column)
-		return max(line, 1)
+		_, _, line, column, _ := consumer.Source(bytes.Count(before, []byte("\n"))+1, column)
+		return max(line, 1), column
 	}
 }

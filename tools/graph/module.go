@@ -171,21 +171,17 @@ func isComponent(value *syntax.Node) bool {
 	switch {
 	case value.Kind == syntax.Function:
 		for node := range value.All() {
-			if isElement(node) {
+			if node.IsElement() {
 				return true
 			}
 		}
-	case value.Kind == syntax.Call && !isElement(value):
+	case value.Kind == syntax.Call && !value.IsElement():
 		return slices.ContainsFunc(value.Kids[1:], isComponent)
 	case value.Kind == syntax.Object:
 		render := property(value, "render")
 		return render != nil && isComponent(render)
 	}
 	return false
-}
-
-func isElement(node *syntax.Node) bool {
-	return node.Kind == syntax.Call && len(node.Kids) > 2 && node.Kids[0].Text == syntax.JSXFactory
 }
 
 func property(object *syntax.Node, name string) *syntax.Node {

@@ -75,7 +75,7 @@ func isRouterPackage(specifier string) bool {
 // declaredRoutes reads <Route path> elements and route objects, whose children continue their parent's path.
 func declaredRoutes(node *syntax.Node, parent string) (routes []string) {
 	options, below := node, node.Kids
-	isRoute := isElement(node) && node.Kids[1].Name() == "Route"
+	isRoute := node.IsElement() && node.Kids[1].Name() == "Route"
 	if isRoute {
 		options, below = node.Kids[2], node.Kids[3:]
 	} else if node.Kind == syntax.Object {
