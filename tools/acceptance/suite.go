@@ -66,6 +66,9 @@ func SuiteOf(stored spec.Tree, requirements []spec.Requirement) Suite {
 	if helpers, ok := stored[Folder+helpersFile]; ok {
 		suite[helpersFile] = helpers
 	}
+	if renamed, ok := stored[Folder+renamedFile]; ok {
+		suite[renamedFile] = renamed
+	}
 	for _, requirement := range requirements {
 		if content := stored[Folder+fileOf(requirement)]; bytes.HasPrefix(content, []byte(opening(requirement))) {
 			suite[fileOf(requirement)] = content

@@ -38,6 +38,7 @@ func check(ctx context.Context, step *journal.Step, s *gates.Subject) (gates.Ver
 	}
 	// What the tester has written outlasts a lost sandbox.
 	job := &tester.Job{Brief: source.Brief, Files: s.Files, Suite: acceptance.SuiteOf(stored, source.Brief.Requirements)}
+	job.Suite.Follow(source.Renamed)
 	job.Brief.Requirements = slices.DeleteFunc(slices.Clone(source.Brief.Requirements), source.Awaits)
 	notStarted, err := s.Sandbox.App.Rehearse(ctx, s.Files, apps.NoData,
 		func(ctx context.Context, stage workbench.Stage) (*spec.Failure, error) {

@@ -10,10 +10,11 @@ import { runJob } from "./jobs.mjs";
 import { countMail, readMail } from "./mail.mjs";
 import * as files from "./files.mjs";
 import { pay } from "./payments.mjs";
+import { followRenames } from "./renamed.mjs";
 import { site } from "./site.mjs";
 import { Watcher } from "./watcher.mjs";
 
-export { expect } from "@playwright/test";
+export { expect } from "./renamed.mjs";
 
 // For the app's features. A test uses these with no import.
 Object.assign(globalThis, { readMail, countMail, runJob, pay, ...files });
@@ -41,6 +42,7 @@ async function openAgain(watcher, visitor) {
 /** @type {Parameters<typeof base.extend<Fixtures>>[0]} */
 const fixtures = {
   watcher: async ({ browser }, use, testInfo) => {
+    await followRenames(browser);
     await resetDatabase();
     const watcher = new Watcher(browser);
     await use(watcher);
