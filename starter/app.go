@@ -63,7 +63,7 @@ func WithDesign(tree spec.Tree, brief spec.Brief) (spec.Tree, error) {
 	if !known {
 		return nil, fmt.Errorf("there is no theme %q", brief.Design.DesignSpec.Style)
 	}
-	css, err := theme.CSS(brief.Design.DesignSpec.Palette, languageOf(brief.Plan).String())
+	css, err := theme.With(&brief.Design.DesignSpec.Look).CSS(brief.Design.DesignSpec.Palette, languageOf(brief.Plan).String())
 	if err != nil {
 		return nil, err
 	}

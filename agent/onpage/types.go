@@ -107,26 +107,6 @@ type Item struct {
 	Picture     bool   `json:"picture" doc:"It shows one."`
 }
 
-// Node is an element of the page, as the build served it.
-type Node struct {
-	Tag     string   `json:"tag" maxLength:"100"`
-	ID      string   `json:"id,omitempty"`
-	Classes []string `json:"classes,omitempty" maxItems:"500"`
-	Index   int      `json:"index,omitempty" minimum:"0" doc:"Among its parent's child elements, from 0."`
-}
-
-// Element is what was clicked.
-type Element struct {
-	Node
-	Path      string   `json:"path,omitempty" maxLength:"2000" doc:"The page's. / if absent."`
-	Text      string   `json:"text,omitempty" maxLength:"50000" doc:"The adjacent text nodes under the pointer, joined."`
-	Offset    int      `json:"offset,omitempty" minimum:"0" doc:"Where in text the click was, in UTF-16 units."`
-	Attribute string   `json:"attribute,omitempty" doc:"Set if text is the value of an attribute, such as placeholder."`
-	Picture   string   `json:"picture,omitempty" doc:"An image's src."`
-	Ancestors []Node   `json:"ancestors,omitempty" maxItems:"100" doc:"The nearest first."`
-	Around    []string `json:"around,omitempty" maxItems:"40" doc:"Other texts of the page, the nearest first. They tell equal words apart."`
-}
-
 // The kinds of place.
 const (
 	InSite   = "site"

@@ -34,6 +34,9 @@ var (
 	}
 )
 
+// NeedsItems reports whether a section of this kind must have any.
+func (k SectionKind) NeedsItems() bool { return slices.Contains(listKinds, k) }
+
 // Validate names the first colour that is not #rrggbb.
 func (p Palette) Validate() error {
 	for _, color := range []string{p.Primary, p.Secondary, p.Accent, p.Background, p.Foreground, p.Muted} {
@@ -155,7 +158,7 @@ func (c *siteCheck) section(section Section) {
 	}
 	c.required(where+": heading", section.Heading)
 	c.image(where, section.Image)
-	if len(section.Items) == 0 && slices.Contains(listKinds, section.Kind) {
+	if len(section.Items) == 0 && section.Kind.NeedsItems() {
 		c.failf("%s: a %s section needs items", where, section.Kind)
 	}
 	if len(section.Items) > MaxSectionItems {

@@ -45,7 +45,7 @@ func photoWishes(site spec.Site, assets Assets) []photoWish {
 	var wishes []photoWish
 	for _, section := range site.Sections {
 		images := []*spec.Image{section.Image}
-		if section.Kind != spec.SectionTeam && section.Kind != spec.SectionTestimonials {
+		if !namesPeople(section.Kind) {
 			for _, item := range section.Items {
 				images = append(images, item.Image)
 			}

@@ -105,7 +105,7 @@ func TestPhoneLinks(t *testing.T) {
 	for number, link := range map[string]string{
 		"+49 (0)761 555-01": "tel:+4976155501", "０３－５５５５－０１００": "tel:0355550100", "555 0100 ext. 4": "", "ask us": "",
 	} {
-		assert.Equal(t, link, phoneLink(number), number)
+		assert.Equal(t, link, PhoneLink(number), number)
 	}
 }
 

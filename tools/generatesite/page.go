@@ -24,7 +24,7 @@ func pageOf(site spec.Site, pictures *pictures) *page {
 	if site.Sections[0].Kind != spec.SectionHero {
 		p.Elements = append(p.Elements, elementMargin+`<h1 className="visually-hidden">{`+quote(site.Name)+`}</h1>`)
 	}
-	for i, tone := range tones(site.Sections) {
+	for i, tone := range Tones(site.Sections) {
 		p.add(site.Sections[i], tone, i == 0)
 	}
 	return p
@@ -46,8 +46,8 @@ func (p *page) Imports() []string {
 	return lines
 }
 
-// tones gives each section a background that sets it off from the one before.
-func tones(sections []spec.Section) []string {
+// Tones gives each section a background that sets it off from the one before.
+func Tones(sections []spec.Section) []string {
 	tones := make([]string, len(sections))
 	for i, section := range sections {
 		switch {

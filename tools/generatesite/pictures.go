@@ -42,7 +42,6 @@ func (p *pictures) of(section spec.Section) (own object, items []object) {
 	// Variants follow from the id, so that adding a section redraws no other.
 	variant := 1 + int(hash(section.ID)%sectionVariants)
 	request := artwork.Request{Motif: p.site.Motif, Frame: artwork.Landscape, Variant: variant}
-	needsPicture := true
 	switch section.Kind {
 	case spec.SectionHero:
 		request.Variant = 0
@@ -52,11 +51,10 @@ func (p *pictures) of(section spec.Section) (own object, items []object) {
 	case spec.SectionLocation:
 		request.Motif, request.Variant = artwork.Map, 0
 	case spec.SectionCTA:
-		needsPicture = false
 	default:
-		request.Frame, needsPicture = artwork.Wide, false
+		request.Frame = artwork.Wide
 	}
-	if section.Image != nil || needsPicture {
+	if HasPicture(section) {
 		own = p.picture(section.Image, section.ID, request)
 	}
 
@@ -71,15 +69,32 @@ func (p *pictures) of(section spec.Section) (own object, items []object) {
 		}
 		var image object
 		switch {
-		case section.Kind == spec.SectionTeam || section.Kind == spec.SectionTestimonials:
-			// A stranger's photo must not pass for a person who is named.
+		case namesPeople(section.Kind):
 			image = p.uploaded(item.Image)
-		case item.Image != nil, section.Kind == spec.SectionGallery, section.Kind == spec.SectionProducts && item.Icon == "":
+		case ItemHasPicture(section.Kind, item):
 			image = p.picture(item.Image, fmt.Sprintf("%s_%d", section.ID, i+1), request)
 		}
 		items = append(items, image)
 	}
 	return own, items
+}
+
+// HasPicture reports whether a section shows one of its own.
+func HasPicture(section spec.Section) bool {
+	return section.Image != nil || slices.Contains([]spec.SectionKind{spec.SectionHero, spec.SectionAbout, spec.SectionLocation}, section.Kind)
+}
+
+// ItemHasPicture reports whether an item of a kind of section shows one.
+func ItemHasPicture(kind spec.SectionKind, item spec.Item) bool {
+	if namesPeople(kind) {
+		return item.Image != nil && item.Image.Upload != ""
+	}
+	return item.Image != nil || kind == spec.SectionGallery || kind == spec.SectionProducts && item.Icon == ""
+}
+
+// namesPeople says that only uploads are shown, since a stranger's photo must not pass for a person who is named.
+func namesPeople(kind spec.SectionKind) bool {
+	return kind == spec.SectionTeam || kind == spec.SectionTestimonials
 }
 
 // subjectNamedIn finds which of the motif's subjects a title mentions, so that "Cactus" is not drawn as a palm.

@@ -80,7 +80,7 @@ func siteObject(site spec.Site, pictures *pictures) object {
 		field{"name", site.Name},
 		field{"logo", pictures.upload(site.Logo)},
 		field{"email", factObject(site.Email, func(address string) string { return "mailto:" + url.PathEscape(address) })},
-		field{"phone", factObject(site.Phone, phoneLink)},
+		field{"phone", factObject(site.Phone, PhoneLink)},
 		field{"address", factObject(site.Address, mapLink)},
 		field{"action", action},
 	), field{"navigation", navigation}, field{"footer", footer})
@@ -96,8 +96,8 @@ func factObject(fact *spec.Fact, link func(string) string) object {
 	return objectOf(field{"text", fact.Text}, field{"href", link(fact.Text)})
 }
 
-// phoneLink is empty for anything but one plain number, since a wrong link is worse than none.
-func phoneLink(number string) string {
+// PhoneLink is empty for anything but one plain number, since a wrong link is worse than none.
+func PhoneLink(number string) string {
 	number = width.Fold.String(strings.TrimSpace(number))
 	if !plainPhoneNumber.MatchString(number) {
 		return ""
