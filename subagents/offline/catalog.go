@@ -1,6 +1,7 @@
 package offline
 
 import (
+	"cmp"
 	"embed"
 	"fmt"
 	"regexp"
@@ -24,11 +25,10 @@ type trade struct {
 	Colours                                []string
 	Motif                                  spec.Motif
 	Type                                   spec.BusinessType
-	Occasion                               bool
 	Headline, Intro, About, Invite, Action string
 	Photo, Offer                           string
 	OfferKind                              spec.SectionKind `yaml:"offerKind"`
-	Sections, Views, Questions, Moments    []string
+	Views, Questions                       []string
 	Entries, Steps, Tips                   []string
 }
 
@@ -38,7 +38,7 @@ type topic struct {
 	Kind                         spec.SectionKind
 	Layout, Label, Heading, Text string
 	Action, Caveat               string
-	Words, Entries               []string
+	Words, Names, Entries        []string
 }
 
 // The topics that the code treats specially.
@@ -53,7 +53,6 @@ const (
 	keyHours    = "hours"
 	keyLocation = "location"
 	keyContact  = "contact"
-	keyFrame    = "frame"
 )
 
 var (
@@ -62,7 +61,7 @@ var (
 	colours = sync.OnceValue(func() map[string]string { return load[map[string]string]("colours") })
 
 	// otherTopic stands for any section that the catalogue does not know.
-	otherTopic = &topic{Key: "other", Kind: spec.SectionFeatures}
+	otherTopic = &topic{Key: "other", Kind: spec.SectionText}
 )
 
 func load[T any](name string) (data T) {
@@ -78,6 +77,14 @@ func load[T any](name string) (data T) {
 
 func topicByKey(key string) *topic {
 	return topics()[slices.IndexFunc(topics(), func(t *topic) bool { return t.Key == key })]
+}
+
+// topicHeaded is otherTopic unless one always has this heading.
+func topicHeaded(heading string) *topic {
+	if at := slices.IndexFunc(topics(), func(t *topic) bool { return t.Heading == heading }); at >= 0 {
+		return topics()[at]
+	}
+	return otherTopic
 }
 
 // rank is a topic's usual place on a page. Unknown ones go with the tips.
@@ -136,31 +143,65 @@ func tradeHinted(phrase string) *trade {
 	return match
 }
 
+func sameThing(a, b string) bool {
+	return len(words(a)) > 0 && slices.EqualFunc(words(a), words(b), func(x, y string) bool { return isFormOf(x, y) || isFormOf(y, x) })
+}
+
+func sells(t *topic) bool {
+	return slices.Contains([]string{keyOffer, keyMenu, keyPrices, keyPricing}, t.Key)
+}
+
 var (
-	leadsWithTopic = regexp.MustCompile(`(?i)^(about|featured|upcoming|book a|why choose)\b`)
-	// A "drinks list" is about drinks.
-	containers = []string{"list", "overview", "options", "summary", "comparison", "box", "area", "wall"}
+	sectionLead = regexp.MustCompile(`(?i)^(?:(?:an?|the|our|my|some|small|short|big|strong|simple|nice|clear|brief|little|new|maybe|` +
+		`also|bit|(?:way|form) (?:for \pL+ )?to) )+`)
+	sectionTail  = regexp.MustCompile(`(?i)(?: (?:info|information|details|list|too|please|as well|on it|page))+$`)
+	namesSection = regexp.MustCompile(`(?i)\bsections?\b`)
+	ownSection   = regexp.MustCompile(`(?i)^section (?:about|for|on|called|titled) (?:the |our |my )?(.+)$|^(.+) section$`)
+	// A section of words cannot stand in for these.
+	beyondWords = wordSet(`video videos blog news instagram facebook feed shop store chat search comments calendar slider slideshow carousel`)
 )
 
-// topicOf finds the section that a label names. It is exact when the label holds nothing else.
-func topicOf(label string, business *trade) (match *topic, exact bool) {
-	match, found := bestMatch(label, topics(), func(t *topic) []string { return t.Words })
-	tokens := words(label)
-	if last := len(tokens) - 1; last > 0 && found.end <= last && slices.Contains(containers, tokens[last]) {
-		return topicOf(strings.Join(tokens[:last], " "), business)
+// sectionIn reads a phrase that is the name of a section and no more. A name that the catalogue lacks needs the word "section".
+func sectionIn(phrase string, business *trade) (label string, t *topic) {
+	label = sectionTail.ReplaceAllString(sectionLead.ReplaceAllString(phrase, ""), "")
+	own := ownSection.FindStringSubmatch(label)
+	if own != nil {
+		label = own[1] + own[2]
 	}
-	if own := words(business.Offer); len(tokens) > 0 && isFormOf(own[len(own)-1], strings.TrimSuffix(tokens[len(tokens)-1], "s")) {
-		return topicByKey(keyOffer), len(tokens) == 1 || slices.Equal(own, tokens)
+	if cards, ok := strings.CutSuffix(label, " cards"); ok && !strings.HasSuffix(cards, "gift") {
+		label = cards + "s"
 	}
-	if lead := leadsWithTopic.FindString(label); lead != "" && (found.end < len(tokens) || strings.EqualFold(lead, "about")) {
-		match, _ = bestMatch(lead, topics(), func(t *topic) []string { return t.Words })
-		return match, true
+	label, tokens := capitalise(label), words(label)
+	t, found := bestMatch(label, topics(), func(t *topic) []string { return t.Words })
+	if called := topicCalled(label, business); called != nil || t != nil && found.length == len(tokens) {
+		return label, cmp.Or(called, t)
 	}
-	// A keyword that only qualifies another noun, as in "service areas" or "photo booth", names something else.
-	if match == nil || found.end < len(tokens) && !slices.Contains([]string{keyContact, keyHero, keyFrame}, match.Key) {
-		return otherTopic, false
+	switch isPlain := isTitle(label) && allBut(label, beyondWords); {
+	case isPlain && tokens[0] == "featured":
+		return label, topicByKey(keyOffer)
+	// A keyword that only qualifies another noun, as in "photo booth", names something else.
+	case isPlain && t != nil && found.end == len(tokens) && len(tokens)-found.length <= 2 && t.Kind != "" && t.Key != keyHero:
+		return label, t
+	case own != nil && (isPlain || len([]rune(label)) == 1 && isQuote.MatchString(label)):
+		return label, otherTopic
 	}
-	return match, found.length == len(tokens)
+	return "", nil
+}
+
+// topicCalled knows only the names that can mean nothing but a whole section.
+func topicCalled(name string, business *trade) *topic {
+	name = strings.Join(words(name), " ")
+	for _, t := range topics() {
+		for _, known := range slices.Concat([]string{t.Key, t.Label, t.Heading}, t.Names) {
+			if name != "" && name == strings.ToLower(known) {
+				return t
+			}
+		}
+	}
+	if business != nil && name == strings.ToLower(business.Offer) {
+		return topicByKey(keyOffer)
+	}
+	return nil
 }
 
 // entry splits a catalogue line into its three fields.

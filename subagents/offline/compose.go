@@ -2,200 +2,295 @@ package offline
 
 import (
 	"cmp"
-	"path"
+	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/eveable/eveable/internal/slug"
 	"github.com/eveable/eveable/internal/spec"
 	"github.com/eveable/eveable/starter"
 )
 
 const (
-	// A request that names fewer sections than this gets its trade's usual ones too.
-	enoughSections      = 3
 	maxNavLinks         = 5
+	maxNavRunes         = 18
+	maxIDBytes          = 40
 	maxTitleRunes       = 70
 	maxDescriptionRunes = 160
-	maxHeroPoints       = 4
+	// More things than this read better as a list than as cards.
+	maxCards = 4
 
-	unnamed = "Your name here"
+	unanswered = "Your answer goes here."
 )
 
-// composer turns a reading into a site. Its wishes and statements grow past those that were read.
-type composer struct {
-	read       *reading
-	trade      *trade
-	wishes     wishList
-	statements []string
+var spareIcons = []spec.Icon{"star", "sparkles", "check", "heart", "compass", "layers"}
+
+// page is a site while it is being made or changed.
+type page struct {
+	spec.Site
+	trade *trade
 }
 
-func newComposer(r *reading) *composer {
-	return &composer{read: r, trade: r.trade, wishes: slices.Clone(r.wishes), statements: slices.Clone(r.statements)}
+// draft makes a page of the sections that were asked for or given content, and no others.
+func (r *reading) draft(brief spec.Brief, pictures []string) spec.Draft {
+	r.Site = spec.Site{
+		Name: spec.Unnamed, Language: "en", BusinessType: r.trade.Type, Motif: r.trade.Motif, Labels: spec.EnglishLabels(),
+		Footer: spec.Footer{Note: "© " + spec.Unnamed},
+	}
+	r.Sections = []spec.Section{{ID: "top", Kind: spec.SectionHero, Heading: r.say(r.trade.Headline), Text: r.say(r.trade.Intro)}}
+	if brief.Design != nil { // What was approved without a draft has its name and its outline.
+		r.facts.Name = brief.Plan.Name
+		for _, planned := range brief.Design.InformationArchitecture.Sections {
+			name := strings.TrimSuffix(planned.Name, " "+brief.Plan.Name)
+			_ = r.readSection(name, false) || r.readSection(name+" section", false)
+		}
+	}
+	r.readAll(brief)
+	if r.priced != nil {
+		at := r.priceList(slices.ContainsFunc(brief.Material, func(m spec.Material) bool { return !allBut(m.Name, wordSet(keyMenu)) }))
+		r.fill(at, append(ownItems(r.Sections[at]), r.priced...))
+	}
+	details := withBlanksFrom(r.facts, r.details(nil))
+	details.Summary, details.Photos = r.summary(), placePictures(nil, pictures, r.photosTo)
+	details.ContactForm = !r.noForm && (details.ContactForm || details.Email+details.Phone != "")
+	r.correct(details)
+	r.Footer.Links = r.links
+	r.setLook()
+	r.finish()
+	for _, wording := range r.wording {
+		if wording[1] == "" || !r.setRole(wording[0], wording[1]) {
+			r.leaveUnread(wording[1])
+		}
+	}
+	r.finish()
+	return spec.Draft{Site: r.Site, Pictures: pictures, Unread: r.unread}
 }
 
-func (c *composer) compose() spec.Site {
-	theme := c.chooseTheme()
-	site := spec.Site{
-		Name: c.read.siteName(), Language: "en", BusinessType: c.trade.Type, Motif: c.trade.Motif,
-		Theme: theme.Name, Palette: c.read.look.recolour(c.basePalette()), Labels: spec.EnglishLabels(),
-		Email: fact(c.read.email), Phone: fact(c.read.phone), Address: fact(c.read.address),
-		Footer: spec.Footer{
-			Tagline: cmp.Or(c.read.wording[roleTagline], c.read.summary()), Note: cmp.Or(c.read.wording[roleFooter], "© "+c.read.siteName()),
-			Links: c.read.links,
-		},
-	}
-	site.Sections = []spec.Section{c.hero()}
-	c.completeWishes()
-	for _, w := range c.wishes {
-		c.read.drafter(c.wishes).addTo(&site, w, len(site.Sections))
-	}
-	c.link(&site)
-	site.Title = site.Name
-	if summary := c.read.summary(); summary != "" && c.read.name != "" {
-		site.Title = shorten(site.Name+" | "+summary, maxTitleRunes)
-	}
-	site.Description = shorten(strings.TrimPrefix(c.read.summary()+". ", ". ")+site.Sections[0].Text, maxDescriptionRunes)
-	return site
-}
-
-func fact(text string) *spec.Fact {
-	if text == "" {
-		return nil
-	}
-	return &spec.Fact{Text: text}
-}
-
-// siteName is a working title when the request gave no name.
-func (r *reading) siteName() string {
-	if r.name == "" && r.trade.Type != "Person" && cmp.Or(r.description, r.trade.Label) != "" {
-		return "Your " + titleCase(cmp.Or(r.description, r.trade.Label))
-	}
-	return cmp.Or(r.name, unnamed)
-}
-
-// summary is a line such as "Boutique plant shop in Leeds".
-func (r *reading) summary() string {
-	kind := capitalise(r.description)
-	switch {
-	case r.place == "":
-		return kind
-	case kind == "":
-		return r.place
-	}
-	return kind + " " + cmp.Or(r.placeLink, "in") + " " + r.place
-}
-
-// chooseTheme lets an adjective overrule the trade only where that cannot look out of place.
-func (c *composer) chooseTheme() starter.Theme {
-	name := c.trade.Theme
-	if mood := c.read.look.mood; mood != "" && (c.trade == trades()[0] || mood == "studio" || mood == "playful") {
+// setLook lets an adjective overrule the trade only where that cannot look out of place.
+func (r *reading) setLook() {
+	name, isUnknown := r.trade.Theme, r.trade == trades()[0]
+	if mood := r.look.mood; mood != "" && (isUnknown || mood == "studio" || mood == "playful") {
 		name = mood
 	}
-	theme, _ := starter.ThemeNamed(cmp.Or(c.read.look.theme, name))
-	return theme
-}
-
-func (c *composer) basePalette() spec.Palette {
-	theme, _ := starter.ThemeNamed(c.trade.Theme)
-	if c.read.look.theme != "" || c.trade == trades()[0] {
-		return c.chooseTheme().Palette
-	}
+	theme, _ := starter.ThemeNamed(cmp.Or(r.look.theme, name))
 	palette := theme.Palette
-	if own := c.trade.Colours; own != nil {
-		palette.Primary, palette.Secondary, palette.Accent = own[0], own[1], own[2]
+	if usual, _ := starter.ThemeNamed(r.trade.Theme); r.look.theme == "" && !isUnknown {
+		if palette = usual.Palette; r.trade.Colours != nil {
+			palette.Primary, palette.Secondary, palette.Accent = r.trade.Colours[0], r.trade.Colours[1], r.trade.Colours[2]
+		}
 	}
-	return palette
+	r.Theme, r.Palette = theme.Name, r.look.recolour(palette)
+	r.Sections[0].Layout = map[string]string{"ceremony": "centered", "terminal": "centered", "supper": "cover", "poster": "cover"}[r.Theme]
 }
 
-func (c *composer) hero() spec.Section {
-	d := c.read.drafter(c.wishes)
-	hero := spec.Section{
-		ID: "top", Kind: spec.SectionHero, Eyebrow: c.read.summary(), Placeholder: c.read.name == "",
-		Heading: d.say(c.trade.Headline), Text: d.say(c.trade.Intro), Image: d.image(""),
-	}
-	if c.read.purpose != "" && c.read.name != "" {
-		hero.Text = c.read.article + " " + c.read.description + " " + c.read.purpose + "."
-		hero.Eyebrow = c.read.place
-	}
-	headline, tagline := c.read.wording[roleHeadline], c.read.wording[roleTagline]
-	if headline == "" && c.trade.Headline != "{name}" {
-		headline, tagline = tagline, ""
-	}
-	hero.Heading, hero.Text = cmp.Or(headline, hero.Heading), cmp.Or(tagline, hero.Text)
-	for _, point := range c.read.points[:min(len(c.read.points), maxHeroPoints)] {
-		if point != "" {
-			hero.Items = append(hero.Items, spec.Item{Title: point})
+func (p *page) say(template string) string { return strings.ReplaceAll(template, "{name}", p.Name) }
+
+func (p *page) image(subject string) *spec.Image {
+	image := &spec.Image{Query: shorten(strings.ToLower(subject)+" "+p.trade.Photo, maxTitleRunes)}
+	for _, drawn := range spec.SiteSubjects[p.Motif] {
+		if findKeyword(words(subject), []string{string(drawn)}).end > 0 {
+			image.Subject = drawn
 		}
 	}
-	c.statements = append(c.statements, c.read.points[min(len(c.read.points), maxHeroPoints):]...)
-	switch c.chooseTheme().Name {
-	case "ceremony", "terminal":
-		hero.Layout = "centered"
-	case "supper", "poster":
-		hero.Layout = "cover"
-	}
-	return hero
+	return image
 }
 
-// link points the header's and the hero's buttons at the sections that there are.
-func (c *composer) link(site *spec.Site) {
-	hero := &site.Sections[0]
-	if contact := c.wishes.find(keyContact); contact != nil {
-		site.Action = &spec.Link{Label: cmp.Or(c.read.wording[roleButton], contact.topic.Action, c.trade.Action), Href: "#" + keyContact}
-		hero.Actions = append(hero.Actions, *site.Action)
+// finish words what a browser's tab shows, and adds any missing buttons to the form and to the first section.
+func (p *page) finish() {
+	p.dropDeadLinks()
+	hero := &p.Sections[0]
+	p.Title = shorten(strings.TrimSuffix(p.Name+" | "+hero.Eyebrow, " | "), maxTitleRunes)
+	p.Description = shorten(strings.TrimPrefix(hero.Eyebrow+". ", ". ")+cmp.Or(hero.Text, hero.Heading), maxDescriptionRunes)
+	if at := p.first(spec.SectionContact); at > 0 && p.Action == nil {
+		p.Action = &spec.Link{Label: cmp.Or(topicHeaded(p.Sections[at].Heading).Action, p.trade.Action), Href: "#" + p.Sections[at].ID}
+		hero.Actions = append(hero.Actions, *p.Action)
 	}
-	if len(site.Sections) > 1 && site.Sections[1].Kind != spec.SectionContact {
-		first := site.Sections[1]
-		label := cmp.Or(first.NavLabel, first.Heading)
-		if site.Action == nil {
-			label = cmp.Or(c.read.wording[roleButton], label)
-		}
-		hero.Actions = append(hero.Actions, spec.Link{Label: label, Href: "#" + first.ID})
-		if c.trade.OfferKind != spec.SectionFeatures && c.read.wording[roleButton] == "" {
-			slices.Reverse(hero.Actions) // a shop leads with its goods
+	if len(p.Sections) > 1 && p.Sections[1].Kind != spec.SectionContact {
+		lead := spec.Link{Label: cmp.Or(p.Sections[1].NavLabel, p.Sections[1].Heading), Href: "#" + p.Sections[1].ID}
+		if !slices.ContainsFunc(hero.Actions, func(link spec.Link) bool { return p.Action == nil || link != *p.Action }) {
+			hero.Actions = append(hero.Actions, lead)
 		}
 	}
-	for i := range site.Sections {
-		if section := &site.Sections[i]; section.Kind == spec.SectionCTA && site.Action != nil {
-			section.Actions = []spec.Link{*site.Action}
-		}
+	if at := p.first(spec.SectionCTA); at > 0 && p.Action != nil {
+		p.Sections[at].Actions = []spec.Link{*p.Action}
 	}
 }
 
-// addUploads shows the user's pictures: a logo in the header, the first photo at the top and the rest in a gallery.
-func (c *composer) addUploads(site *spec.Site, uploads []spec.Upload) {
-	var photos []spec.Item
-	for _, upload := range uploads {
-		switch {
-		case !strings.HasPrefix(upload.MediaType, "image/"):
-		case site.Logo == "" && strings.Contains(strings.ToLower(upload.Name), "logo"):
-			site.Logo = upload.Name
-		default:
-			caption := strings.Join(words(strings.TrimSuffix(upload.Name, path.Ext(upload.Name))), " ")
-			if caption == "" || strings.ContainsAny(caption, "0123456789") { // a camera's own name
-				caption = site.Name
+func (p *page) dropDeadLinks() {
+	dead := func(link spec.Link) bool {
+		id, inPage := strings.CutPrefix(link.Href, "#")
+		return inPage && p.index(id) < 0
+	}
+	if p.Action != nil && dead(*p.Action) {
+		p.Action = nil
+	}
+	p.Footer.Links = slices.DeleteFunc(p.Footer.Links, dead)
+	for i := range p.Sections {
+		section := &p.Sections[i]
+		section.Actions = slices.DeleteFunc(section.Actions, dead)
+		for j, item := range section.Items {
+			if item.Link != nil && dead(*item.Link) {
+				section.Items[j].Link = nil
 			}
-			caption = capitalise(strings.ReplaceAll(caption, "-", " "))
-			photos = append(photos, spec.Item{Title: caption, Image: &spec.Image{Upload: upload.Name, Alt: caption}})
 		}
 	}
-	if len(photos) > 0 {
-		site.Sections[0].Image, photos = photos[0].Image, photos[1:]
-	}
-	if len(photos) == 0 {
-		return
-	}
-	at := slices.IndexFunc(site.Sections, func(s spec.Section) bool { return s.Kind == spec.SectionGallery })
-	if at < 0 {
-		at = beforeContact(site)
-		c.read.drafter(c.wishes).addTo(site, &wish{topic: topicByKey(keyGallery)}, at)
-	}
-	site.Sections[at].Items, site.Sections[at].Placeholder, site.Sections[at].Layout = photos, false, "grid"
 }
 
-func beforeContact(site *spec.Site) int {
-	if at := slices.IndexFunc(site.Sections, func(s spec.Section) bool { return s.Kind == spec.SectionContact }); at > 0 {
-		return at
+func (p *page) index(id string) int {
+	return slices.IndexFunc(p.Sections, func(s spec.Section) bool { return s.ID == id })
+}
+
+func (p *page) first(kind spec.SectionKind) int {
+	return slices.IndexFunc(p.Sections, func(s spec.Section) bool { return s.Kind == kind })
+}
+
+func (p *page) drop(at int) { p.Sections = slices.Delete(p.Sections, at, at+1) }
+
+// ensure gives the section of a topic's kind, which it adds if there is none.
+func (p *page) ensure(key string) int {
+	t := topicByKey(key)
+	if p.first(t.Kind) < 0 {
+		p.add(t, "", p.usualPlace(t))
 	}
-	return len(site.Sections)
+	return p.first(t.Kind)
+}
+
+// has gives the section that already stands for a topic, or -1.
+func (p *page) has(t *topic, label string) int {
+	if t.Heading != "" {
+		return p.first(t.Kind)
+	} else if t.Key == keyPrices {
+		return slices.IndexFunc(p.Sections, listsPrices)
+	}
+	return p.find(label)
+}
+
+// priceList gives the section for things that were given outside any, which it adds if there is none.
+func (p *page) priceList(isMenu bool) int {
+	at := slices.IndexFunc(p.Sections, listsPrices)
+	if at < 0 {
+		at = max(p.find(p.trade.Offer), p.find("services"))
+	}
+	if t := topicByKey(map[bool]string{true: keyMenu, false: keyOffer}[isMenu]); at < 0 {
+		at = p.usualPlace(t)
+		p.add(t, "", at)
+	}
+	return at
+}
+
+// usualPlace is before the last sections whose kinds usually come later.
+func (p *page) usualPlace(t *topic) int {
+	at := len(p.Sections)
+	for at > 1 && slices.IndexFunc(topics(), func(other *topic) bool { return other.Kind == p.Sections[at-1].Kind }) > t.rank() {
+		at--
+	}
+	return at
+}
+
+func (p *page) freeID(label string) string {
+	base := cmp.Or(strings.Trim(slug.Of(label, maxIDBytes), "-0123456789"), "section")
+	id := base
+	for n := 2; p.index(id) >= 0; n++ {
+		id = fmt.Sprintf("%s-%d", base, n)
+	}
+	return id
+}
+
+// add inserts a section, with marked samples where it needs content.
+func (p *page) add(t *topic, label string, at int) {
+	name := cmp.Or(label, t.Label, p.trade.Offer)
+	s := spec.Section{ID: p.freeID(name), Kind: t.Kind, Layout: t.Layout, Heading: name, NavLabel: name, Text: t.Text}
+	if t.Heading != "" {
+		s.ID, s.Heading, s.NavLabel = p.freeID(t.Key), p.say(t.Heading), t.Label
+		if !strings.Contains(strings.ToLower(s.Heading), strings.ToLower(t.Label)) {
+			s.Eyebrow = t.Label
+		}
+	}
+	links := len(slices.DeleteFunc(slices.Clone(p.Sections), func(other spec.Section) bool { return other.NavLabel == "" }))
+	if links >= maxNavLinks || len([]rune(s.NavLabel)) > maxNavRunes || s.Kind == spec.SectionContact || s.Kind == spec.SectionCTA {
+		s.NavLabel = ""
+	}
+	samples := t.Entries
+	switch {
+	case t.Key == keyOffer && (label == "" || p.trade.OfferKind == spec.SectionFeatures || !strings.HasSuffix(label, "ervices")):
+		s.Kind, samples = p.trade.OfferKind, p.trade.Entries
+	case t.Key == keyMenu && p.trade.OfferKind != spec.SectionFeatures:
+		samples = p.trade.Entries
+	case t.Key == "steps":
+		samples = p.trade.Steps
+	case t.Key == "tips" && p.trade.Tips != nil:
+		samples = p.trade.Tips
+	case t.Kind == spec.SectionFAQ:
+		for _, question := range p.trade.Questions {
+			samples = append(samples, question+"|"+unanswered)
+		}
+	case t.Kind == spec.SectionGallery:
+		s.Placeholder = true
+		for _, view := range p.trade.Views {
+			s.Items = append(s.Items, spec.Item{Title: view, Image: p.image("")})
+		}
+	case t.Kind == spec.SectionAbout:
+		s.Text, s.Placeholder, s.Image = p.say(p.trade.About), true, p.image("")
+	case t.Kind == spec.SectionText && samples == nil:
+		s.Text, s.Placeholder = "The details go here: what visitors should know, and what to do next.", true
+	case t.Kind == spec.SectionContact:
+		s.Text = cmp.Or(s.Text, p.trade.Invite)
+	case t.Kind == spec.SectionLocation:
+		s.Image, p.Address = p.image(""), cmp.Or(p.Address, &spec.Fact{Text: "Your address goes here", Placeholder: true})
+	}
+	for _, line := range samples {
+		title, text, extra := entry(line)
+		item := spec.Item{Title: title, Text: text, Value: extra, Placeholder: true}
+		if slices.Contains(spec.SiteIcons, spec.Icon(extra)) {
+			item.Value, item.Icon = "", spec.Icon(extra)
+		}
+		s.Items = append(s.Items, item)
+	}
+	p.Sections = slices.Insert(p.Sections, at, s)
+	p.dress(&p.Sections[at])
+}
+
+// fill makes the items a section's own. Those that it has no room for go on in another.
+func (p *page) fill(at int, items []spec.Item) {
+	for part := range slices.Chunk(slices.Clone(items), spec.MaxSectionItems) {
+		section := &p.Sections[at]
+		if section.Items, section.Placeholder = part, false; len(items) > len(part) {
+			section.Kind, section.Layout = spec.SectionMenu, ""
+			p.Sections = slices.Insert(p.Sections, at+1, spec.Section{ID: p.freeID(section.ID), Heading: section.Heading + ", continued",
+				Kind: spec.SectionMenu})
+		}
+		p.dress(&p.Sections[at])
+		at, items = at+1, items[len(part):]
+	}
+}
+
+// dress picks the block that suits a section's items, and gives them what that block shows.
+func (p *page) dress(s *spec.Section) {
+	was := s.Kind
+	hasPrices := slices.ContainsFunc(s.Items, func(item spec.Item) bool { return item.Value != "" })
+	isLong := len(s.Items) > 2*maxCards || slices.ContainsFunc(s.Items, func(item spec.Item) bool { return item.Group != "" })
+	isPlain := !slices.ContainsFunc(s.Items, func(item spec.Item) bool { return item.Image != nil && item.Image.Upload != "" })
+	if was == spec.SectionFeatures && hasPrices || was == spec.SectionProducts && isLong && isPlain {
+		s.Kind, s.Layout = spec.SectionMenu, ""
+	}
+	for i := range s.Items {
+		switch item := &s.Items[i]; s.Kind {
+		case spec.SectionFeatures:
+			item.Icon = cmp.Or(item.Icon, spareIcons[i%len(spareIcons)])
+		case spec.SectionProducts:
+			item.Icon, item.Image = "", cmp.Or(item.Image, p.image(item.Title))
+		case spec.SectionFAQ:
+			item.Text = cmp.Or(item.Text, unanswered)
+			item.Placeholder = item.Placeholder || item.Text == unanswered
+		case spec.SectionMenu:
+			if item.Icon = ""; was != s.Kind {
+				item.Image = nil
+			}
+		}
+	}
+}
+
+// ownItems leaves out the samples.
+func ownItems(section spec.Section) []spec.Item {
+	return slices.DeleteFunc(slices.Clone(section.Items), func(item spec.Item) bool { return item.Placeholder || section.Placeholder })
 }

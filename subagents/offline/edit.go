@@ -6,73 +6,72 @@ import (
 	"fmt"
 	"reflect"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/eveable/eveable/internal/colour"
 	"github.com/eveable/eveable/internal/spec"
 )
 
-const (
-	editVerb = `(?:add|include|remove|delete|drop|hide|get rid of|take out|change|replace|swap|rename|call ` +
-		`it|set|update|make|use|move|put|switch|try)\b`
-	setVerb = `^(?:(?:change|set|update|make|rename|replace) )?(?:the |our |my )?`
-	becomes = `(?: (?:to say|to read|to be|should be|should say|should read|is now|to|with|is|say|read|into)|:) `
-)
+// Message is what the owner sent to change a page.
+type Message struct {
+	Text string
+	// Context may tell of a selected element.
+	Context string
+	// It can mean these by "this photo" and "the new menu". If they are Attached to it, it must.
+	Pictures  []string
+	Documents []spec.Material
+	Attached  bool
+}
+
+// UnsureError is a change that was not made, since it might have been the wrong one. Its text is for the user.
+type UnsureError struct {
+	Reason string
+	// Place is where the on-page editor should open. It may be empty.
+	Place string
+}
+
+func (e *UnsureError) Error() string { return e.Reason }
 
 var (
-	nextClause = regexp.MustCompile(`(?i)(?:[,;]|,? (?:and|but|then|also))+ (?:please )?(` + editVerb + `)`)
-	politeness = regexp.MustCompile(`(?i)^(?:(?:please|also|and|now|then|actually|just|ok|okay|can you|could you|can we|could ` +
-		`we|let['’]s|(?:i|we)(?: want|['’]d like| would like| need) (?:you )?to|(?:what|how) about|revise(?: design)?:?),? )+|,? ` +
-		`(?:please|thanks|thank you)$`)
-
-	textSwap = regexp.MustCompile(`(?i)^(?:change|replace|swap|rename|update) (?:the )?(?:\pL+ ){0,2}(` + quoteMask +
-		`) (?:to|with|for|into|by) (` + quoteMask + `)$`)
-	renaming = regexp.MustCompile(`(?i)^(?:(?:rename|call|name)(?: it| us| the (?:site|business|shop|company))?(?: to| as)? ` +
-		`|(?:it['’]s|it is|we are|we['’]re|it should be) called |` + setVerb[1:] + `(?:(?:business|site|shop|company) )?name` + becomes +
-		`)(.+?)(?: instead)?$`)
-	newWording = regexp.MustCompile(`(?i)` + setVerb + `(?:hero )?` + roleNames + `(?: text| label)?` + becomes + `(.+)$`)
-	newPrice   = regexp.MustCompile(`(?i)` + setVerb + `(?:price (?:of|for) (?:the |an? )?)?(.+?)(?: price)?(?:` + becomes +
-		`| costs | )(?:now )?(` + priceMask + `)$`)
-	factWords = wordSet(`contact details number address phone email new now hours opening open update are at we're link footer`)
+	nextClause = regexp.MustCompile(`(?i)(?:[,;]|,? (?:and|but|then))+ (?:also |please )?((?:add|remove|delete|get rid of|change|replace|` +
+		`rename|call it|set|update|make|use|move|put|switch|try)\b)`)
+	politeness = regexp.MustCompile(`(?i)^(?:(?:please|pls|and|now|then|actually|just|ok|okay|hi|thanks|sorry|oops|(?:can|could|would) ` +
+		`(?:you|we)|let['’]s|(?:i|we)(?: want|['’]d like| would like| need) (?:you )?to|(?:what|how) about),? )+|` +
+		`,? (?:please|pls|thanks|thank you)$`)
 )
 
 // editor applies the clauses of one message to a copy of a site.
 type editor struct {
-	*reading
-	site    spec.Site
-	changes []string
+	page
+	masks
+	message Message
 	given   string // all that the owner has written
+	// selection is the path of the selected element, which is empty if that could not be found.
+	selection string
+	selected  bool
+	drafting  bool
+	changes   []string
+	// doubt is why a clause that had a known form was not carried out.
+	doubt         *UnsureError
+	usedPictures  bool
+	usedDocuments []spec.Material
 }
 
-// edit applies all of a message or none of it.
-func edit(who identity, site spec.Site, message string, earlier ...string) (spec.Site, []string, error) {
-	if err := checkMessage(message); err != nil {
-		return site, nil, err
+// Change makes all of a message's changes and says what they were, or makes none. An error is a *NeedsModelError or an *UnsureError.
+func Change(brief spec.Brief, site spec.Site, message Message) (spec.Site, string, error) {
+	e := newEditor(brief, site, message)
+	if err := e.run(); err != nil {
+		return site, "", err
 	}
-	e := &editor{reading: &reading{identity: who, wording: map[string]string{}}, site: cloneSite(site)}
-	e.name, e.given = site.Name, strings.Join(earlier, "\n")+"\n"+message
-	for _, sentence := range sentences(e.mask(tidy(message))) {
-		for clause := range strings.SplitSeq(nextClause.ReplaceAllString(sentence, "\n$1"), "\n") {
-			clause = politeness.ReplaceAllString(strings.Trim(clause, " ,"), "")
-			if allIn(clause, pleasantries, wordSet("please but")) && !strings.ContainsFunc(clause, func(r rune) bool { return r >= quoteBlock }) {
-				continue
-			}
-			if err := e.apply(clause); err != nil {
-				return site, nil, err
-			}
-		}
-	}
-	if len(e.changes) == 0 {
-		return site, nil, notUnderstood(tidy(message))
-	}
-	e.dropDeadLinks()
-	if err := e.site.Validate(); err != nil {
-		return site, nil, cannot("make that change, because the page would not be valid (" + err.Error() + ")")
-	}
-	if reflect.DeepEqual(e.site, cloneSite(site)) {
-		return site, []string{"The site was already that way."}, nil
-	}
-	return e.site, e.changes, nil
+	return e.Site, strings.Join(e.changes, " "), nil
+}
+
+func newEditor(brief spec.Brief, site spec.Site, message Message) *editor {
+	e := &editor{page: page{cloneSite(site), identify(brief).trade}, message: message}
+	e.given = strings.Join(slices.Concat([]string{brief.Request, message.Text}, brief.Notes, brief.Edits), "\n")
+	e.selection, e.selected = e.locate(message.Context)
+	return e
 }
 
 func cloneSite(site spec.Site) (clone spec.Site) {
@@ -81,10 +80,61 @@ func cloneSite(site spec.Site) (clone spec.Site) {
 	return clone
 }
 
-func notUnderstood(clause string) error {
-	return &NeedsModelError{fmt.Sprintf(`No model is configured, and the built-in planner did not understand "%s", so nothing was changed. `+
-		`It can change colours, dark or light, the theme, the name, contact details, hours and prices, add, move or remove `+
-		`sections, and replace "quoted text" with "other text". What you asked may be beyond that.`, shorten(clause, maxQuotedRunes))}
+func (e *editor) run() error {
+	if len(e.message.Text) > MaxRequestBytes {
+		return errTooLong
+	}
+	before := page{cloneSite(e.Site), e.trade}
+	text := e.mask(tidy(e.message.Text))
+	unsure := func(reason string) error {
+		var quotes []string
+		for _, quote := range isQuote.FindAllString(text, -1) {
+			quotes = append(quotes, e.restore(quote))
+		}
+		doubt := cmp.Or(e.doubt, &UnsureError{Reason: reason})
+		doubt.Place = cmp.Or(doubt.Place, e.selection, before.likeliest(e.message.Text, quotes))
+		return doubt
+	}
+	if e.takeDocuments(text) {
+		text, e.usedDocuments = "", e.message.Documents
+	} else if e.doubt != nil || e.message.Attached && len(e.message.Documents) > 0 {
+		return unsure("I was not sure what to do with " + e.message.Documents[0].Name + ".")
+	}
+	for _, sentence := range sentences(text) {
+		for clause := range strings.SplitSeq(nextClause.ReplaceAllString(sentence, "\n$1"), "\n") {
+			clause = politeness.ReplaceAllString(strings.Trim(clause, " ,"), "")
+			if allIn(clause, pleasantries) && !strings.ContainsFunc(clause, isMask) || e.apply(clause) {
+				continue
+			} else if err := checkFeatures(clause); err != nil {
+				return err
+			}
+			return unsure(fmt.Sprintf("I was not sure what you meant by “%s”.", shorten(e.quote(clause), maxQuotedRunes)))
+		}
+	}
+	if e.message.Attached && len(e.message.Pictures) > 0 && !e.usedPictures && !e.showPictures("") {
+		return unsure("")
+	}
+	e.dropDeadLinks()
+	if err := e.Validate(); err != nil {
+		return unsure("That would leave a page that cannot be built (" + err.Error() + ").")
+	} else if reflect.DeepEqual(cloneSite(e.Site), before.Site) && e.usedDocuments == nil {
+		return unsure("As far as I can tell, the site is that way already.")
+	}
+	return nil
+}
+
+// apply tries each form in turn. One that reports false has changed nothing, or has set doubt.
+func (e *editor) apply(clause string) bool {
+	clause, also := strings.CutPrefix(strings.Replace(clause, "Also ", "also ", 1), "also ")
+	facts := func(clause string) bool { return e.setFacts(clause, also) }
+	for _, form := range []func(string) bool{
+		e.swap, e.setText, e.reprice, e.usePictures, e.restyle, facts, e.move, e.remove, e.addSections, e.addItems,
+	} {
+		if done := form(clause); done || e.doubt != nil {
+			return done
+		}
+	}
+	return false
 }
 
 func (e *editor) did(format string, args ...any) bool {
@@ -92,217 +142,259 @@ func (e *editor) did(format string, args ...any) bool {
 	return true
 }
 
-// apply tries each kind of change in turn. One that reports false has changed nothing that will be kept.
-func (e *editor) apply(clause string) error {
-	if groups := textSwap.FindStringSubmatch(clause); groups != nil {
-		old, replacement := e.restore(groups[1]), e.restore(groups[2])
-		if !e.replaceText(old, replacement) {
-			return cannot(`find the text "` + shorten(old, maxQuotedRunes) + `" on the page, so nothing was changed`)
-		}
-		e.did(`Replaced "%s" with "%s".`, old, replacement)
-		return nil
-	}
-	if instruction, _, _ := strings.Cut(clause, ": "); !removal.MatchString(clause) {
-		if err := checkFeatures(instruction); err != nil {
-			return err
-		}
-	}
-	for _, change := range []func(string) bool{
-		e.restyle, e.retitle, e.rename, e.reword, e.updateFacts, e.reprice, e.move, e.remove, e.addItems, e.addSections,
-	} {
-		if change(clause) {
-			return nil
-		}
-	}
-	return notUnderstood(e.restore(clause))
+func (e *editor) ask(place, format string, args ...any) bool {
+	e.doubt = &UnsureError{Reason: fmt.Sprintf(format, args...), Place: place}
+	return false
 }
 
-// restyle takes a clause only if every word of it is about the look, so that "a bigger, blue logo" is not half done.
-func (e *editor) restyle(clause string) bool {
-	wishes := look{given: e.given}
-	wishes.read(clause)
-	if wishes.count() == 0 || isQuote.MatchString(clause) || !allIn(hexColour.ReplaceAllString(clause, ""), styleWords(), fillerWords) {
-		return false
-	}
-	if theme := cmp.Or(wishes.theme, wishes.mood); theme != "" {
-		e.site.Theme = theme
-		e.did("The theme is now %s.", theme)
-	}
-	wasDark := colour.Hex(e.site.Palette.Background).Dark()
-	e.site.Palette = wishes.recolour(e.site.Palette)
-	if isDark := colour.Hex(e.site.Palette.Background).Dark(); isDark && (wishes.dark || !wasDark) {
-		e.did("The page is dark.")
-	} else if !isDark && (wishes.light || wasDark) {
-		e.did("The page is light.")
-	}
-	for _, list := range []struct {
-		format string
-		tints  []tint
-	}{{"The colours use %s.", wishes.wanted}, {"The colours avoid %s.", wishes.avoided}} {
-		var names []string
-		for _, t := range list.tints {
-			names = append(names, t.name)
-		}
-		if names != nil {
-			e.did(list.format, sentenceList(names))
-		}
-	}
-	return true
-}
+const (
+	setVerb = `(?i)^(?:(?:change|set|update|make|rename|replace) )?(?:the |our |my )?`
+	becomes = `(?: (?:to say|to read|to be|should be|should say|should read|is now|to|with|is|say|read|into)|:) `
+	// What a selected element may be called.
+	pointers = `(?:(?:this|that) )?(?:heading|headline|title|text|wording|words|button|label|price|name|description|line|caption)|this|that|it`
+)
 
-func (e *editor) rename(clause string) bool {
-	groups := renaming.FindStringSubmatch(clause)
+var (
+	swapping = regexp.MustCompile(`(?i)^(?:(?:change|replace|swap|rename|correct|fix) (?:the (?:words?|text|typo) )?(` + quoteMask +
+		`) (?:to|with|for|into|by)|(` + quoteMask + `) should (?:be|say|read)) (` + quoteMask + `)( everywhere)?$`)
+	setting        = regexp.MustCompile(setVerb + `(.+?)` + becomes + `(.+?)(?: instead)?$`)
+	naming         = regexp.MustCompile(`(?i)^(?:call (?:it|the site)|rename(?: it| us| the (?:site|business))?(?: to| as)?) (.+?)(?: instead)?$`)
+	isName         = regexp.MustCompile(`^` + anyName + `$`)
+	isRole         = regexp.MustCompile(`(?i)^` + roleNames + `(?: text)?$`)
+	pointing       = regexp.MustCompile(`(?i)^(?:` + pointers + `)$`)
+	sectionHeading = regexp.MustCompile(`^(.+) (?:heading|title)$`)
+	// The ends of the paths that each word can mean.
+	pointsAt = map[string]string{
+		"heading": "heading title eyebrow", "headline": "heading", "title": "heading title", "button": "label", "price": "value",
+		"name": "name title", "description": "text", "caption": "title",
+	}
+)
+
+// swap reads `replace "old" with "new"`. Text that stands in several places is replaced only if it says "everywhere".
+func (e *editor) swap(clause string) bool {
+	groups := swapping.FindStringSubmatch(clause)
 	if groups == nil {
 		return false
 	}
-	name := e.restore(strings.TrimPrefix(groups[1], e.site.Name+" to "))
-	if name == "" || len([]rune(name)) > maxNameRunes || strings.Contains(name, " to ") && !isQuote.MatchString(groups[1]) {
-		return false
+	old, text := e.restore(groups[1]+groups[2]), e.restore(groups[3])
+	if old == e.Name && text != "" {
+		e.rename(text)
+		return e.did("The name is now %s.", text)
 	}
-	if strings.HasPrefix(e.site.Name, "Your ") {
-		e.site.Sections[0].Placeholder = false
+	within, _, _ := strings.Cut(e.selection, "#")
+	pattern, everywhere := regexp.MustCompile("(?i)"+wholeWords(old).String()), groups[4] != ""
+	if items := e.titled(old, -1); len(items) == 1 && within == "" {
+		within = fmt.Sprintf("/sections/%s/items/%d/title", e.Sections[items[0][0]].ID, items[0][1])
 	}
-	// A shop that is named after its street keeps its address.
-	renamed, pattern := e.site, wholeWords(e.site.Name)
-	renamed.Email, renamed.Phone, renamed.Address = nil, nil, nil
-	eachText(&renamed, func(text *string, _ *bool) { *text = replaceWords(pattern, *text, name) })
-	renamed.Email, renamed.Phone, renamed.Address = e.site.Email, e.site.Phone, e.site.Address
-	e.site = renamed
-	e.site.Name, e.name = name, name
-	return e.did("The name is now %s.", name)
-}
-
-func (e *editor) reword(clause string) bool {
-	groups := newWording.FindStringSubmatch(clause)
-	if swapped := quoteThenRole.FindStringSubmatch(clause); groups == nil && swapped != nil && swapped[0] == clause {
-		groups = []string{clause, swapped[2], swapped[1]}
-	} else if added := roleThenQuote.FindStringSubmatch(clause); groups == nil && added != nil &&
-		allIn(strings.Replace(clause, added[0], "", 1), fillerWords) {
-		groups = added
-	}
-	// Unquoted words in lower case describe a change ("to something catchier") more often than they are the new text.
-	if groups == nil || !isQuote.MatchString(groups[2]) && groups[2] == strings.ToLower(groups[2]) {
-		return false
-	}
-	role, text, hero := roleOf(groups[1]), e.restore(groups[2]), &e.site.Sections[0]
-	switch role {
-	case roleHeadline:
-		hero.Heading = text
-	case roleTagline:
-		if e.site.Footer.Tagline == hero.Heading { // the tagline was serving as the headline
-			hero.Heading = text
-		} else {
-			hero.Text = text
-		}
-		e.site.Footer.Tagline = text
-	case roleFooter:
-		e.site.Footer.Note = text
-	case roleButton:
-		if e.site.Action == nil {
+	places := 0
+	found := e.spotsWhere(func(s spot) bool {
+		count := len(pattern.FindAllString(*s.text, -1))
+		if old == "" || !everywhere && !strings.HasPrefix(s.path+"/", within+"/") {
 			return false
+		} else if !s.echo {
+			places += count
 		}
-		old := *e.site.Action
-		for _, link := range e.site.Links() {
-			if *link == old {
-				link.Label = text
-			}
+		return count > 0
+	})
+	if len(found) == 0 {
+		return e.ask("", "I could not find “%s” there.", shorten(old, maxQuotedRunes))
+	} else if places > 1 && !everywhere {
+		return e.ask("", "“%s” is in %d places. Select the one that you mean, or add “everywhere”.", old, places)
+	}
+	for _, s := range found {
+		if *s.text == old {
+			s.set(text)
+		} else if strings.EqualFold(*s.text, old) {
+			s.set(capitalise(text))
+		} else {
+			*s.text = replaceWords(pattern, *s.text, text)
 		}
 	}
-	return e.did(`The %s now reads "%s".`, role, text)
+	return e.did("Replaced “%s” with “%s”.", old, text)
 }
 
-func (e *editor) updateFacts(clause string) bool {
-	e.facts = facts{}
-	rest := e.takeHours(e.takeContacts(clause))
-	if reflect.DeepEqual(e.facts, facts{}) || !allIn(rest, fillerWords, factWords) || removal.MatchString(clause) ||
-		negated.MatchString(rest) {
+// setText reads `change the headline to "..."`. Without quotation marks the words might describe a change, and not be it.
+func (e *editor) setText(clause string) bool {
+	target, value := "name", ""
+	if groups := naming.FindStringSubmatch(clause); groups != nil && isName.MatchString(groups[1]) {
+		value = groups[1]
+	} else if groups := setting.FindStringSubmatch(clause); groups != nil {
+		target, value = strings.ToLower(e.restore(groups[1])), groups[2]
+	}
+	text := e.restore(value)
+	aboutName := slices.Contains([]string{"name", "business name", "site name", "shop name", strings.ToLower(e.Name)}, target)
+	isText := len([]rune(value)) == 1 && isQuote.MatchString(value) || aboutName && isName.MatchString(value)
+	section := sectionHeading.ReplaceAllString(target, "$1")
+	switch {
+	case text == "" || !isText:
 		return false
+	case e.selected && pointing.MatchString(target):
+		return e.setSelected(target[strings.LastIndex(target, " ")+1:], text)
+	case aboutName && len([]rune(text)) <= maxNameRunes:
+		e.rename(text)
+		return e.did("The name is now %s.", text)
+	case isRole.MatchString(target):
+		return e.setRole(isRole.FindStringSubmatch(target)[1], text) && e.did("The %s now reads “%s”.", target, text)
+	case pointing.MatchString(target):
+		return e.ask("", "I was not sure which text you mean. Select it in the preview first.")
+	case (section != target || strings.HasPrefix(strings.ToLower(clause), "rename")) && e.find(section) > 0:
+		return e.setAt("/sections/"+e.Sections[e.find(section)].ID+"/heading", text)
 	}
-	for _, detail := range []struct {
-		name, text string
-		slot       **spec.Fact
-	}{{"email address", e.email, &e.site.Email}, {"phone number", e.phone, &e.site.Phone}, {"address", e.address, &e.site.Address}} {
-		if detail.text != "" {
-			*detail.slot = fact(detail.text)
-			e.did("The %s is now %s.", detail.name, detail.text)
-		}
-	}
-	for _, link := range e.links {
-		e.site.Footer.Links = append(e.site.Footer.Links, link)
-		e.did("The footer links to %s.", link.Href)
-	}
-	if e.hours != nil {
-		e.setHours()
-	}
-	return true
+	return false
 }
+
+func (e *editor) setSelected(word, text string) bool {
+	path, paragraph, _ := strings.Cut(e.selection, "#")
+	end := path[strings.LastIndex(path, "/")+1:]
+	found := e.spotsWhere(func(s spot) bool { return s.path == path && (paragraph == "" || !strings.Contains(*s.text, "\n")) })
+	if len(found) != 1 || pointsAt[word] != "" && !slices.Contains(strings.Fields(pointsAt[word]), end) || end == "group" {
+		return e.ask("", "I was not sure which text you mean.")
+	}
+	return e.setAt(path, text)
+}
+
+func (e *editor) setAt(path, text string) bool {
+	s := e.spotsWhere(func(s spot) bool { return s.path == path })[0]
+	old := shorten(*s.text, maxQuotedRunes)
+	if parts := strings.Split(path, "/"); path == "/name" {
+		e.rename(text)
+	} else if len(parts) == 4 && parts[3] == "heading" {
+		e.setHeading(e.index(parts[2]), text)
+	} else if s.set(text); old == "" {
+		return e.did("Added “%s”.", text)
+	}
+	return e.did("“%s” now reads “%s”.", old, text)
+}
+
+var (
+	repricing = regexp.MustCompile(setVerb + `(?:price (?:of|for) (?:the |an? )?)?(.+?)(?: price)?(?: (?:are now|are|costs?|now)|` +
+		strings.TrimSpace(becomes) + `)? (` + priceMask + `)(?: now)?$`)
+	numbers = regexp.MustCompile(`\d[\d.,]*`)
+)
 
 func (e *editor) reprice(clause string) bool {
-	groups := newPrice.FindStringSubmatch(clause)
+	groups := repricing.FindStringSubmatch(clause)
 	if groups == nil {
 		return false
 	}
-	found := false
-	for _, section := range e.site.Sections {
-		for i := range section.Items {
-			if item := &section.Items[i]; sameThing(item.Title, e.restore(groups[1])) {
-				item.Value, item.Placeholder, found = e.restore(groups[2]), false, true
-			}
-		}
+	found := e.titled(e.restore(groups[1]), -1)
+	if pointing.MatchString(groups[1]) {
+		found = e.selectedItem("/value")
 	}
-	return found && e.did("%s is now %s.", capitalise(e.restore(groups[1])), e.restore(groups[2]))
+	if len(found) != 1 {
+		return false
+	}
+	item := &e.Sections[found[0][0]].Items[found[0][1]]
+	if len(numbers.FindAllString(item.Value, -1)) > 1 {
+		return e.ask("", "%s has more than one price.", item.Title)
+	}
+	item.Value = e.restore(groups[2])
+	return e.did("%s is now %s.", item.Title, item.Value)
 }
 
-// replaceText prefers the exact spelling, and otherwise ignores letter case. Text that is replaced whole is the owner's.
-func (e *editor) replaceText(old, replacement string) (found bool) {
-	exact := wholeWords(old)
-	for _, pattern := range []*regexp.Regexp{exact, regexp.MustCompile("(?i)" + exact.String())} {
-		eachText(&e.site, func(text *string, placeholder *bool) {
-			if old != "" && pattern.MatchString(*text) {
-				if placeholder != nil && strings.EqualFold(*text, old) {
-					*placeholder = false
-				}
-				*text, found = replaceWords(pattern, *text, replacement), true
+// selectedItem is as titled, for the item that is selected as a whole or by one of its fields.
+func (e *editor) selectedItem(field string) (found [][2]int) {
+	for i, section := range e.Sections {
+		for j := range section.Items {
+			if section.Kind != spec.SectionHours && strings.TrimSuffix(e.selection, field) == fmt.Sprintf("/sections/%s/items/%d", section.ID, j) {
+				found = append(found, [2]int{i, j})
 			}
-		})
-		if found {
-			break
 		}
 	}
 	return found
 }
 
-// eachText visits the words that a visitor can read, each with the flag that it alone keeps as a placeholder, if any.
-func eachText(site *spec.Site, visit func(text *string, placeholder *bool)) {
-	plain := []*string{&site.Name, &site.Title, &site.Description, &site.Footer.Tagline, &site.Footer.Note, &site.Labels.Send}
-	for _, link := range site.Links() {
-		plain = append(plain, &link.Label)
+// restyle takes a clause only if every word of it has its effect, so that "a bigger, blue logo" is not half done.
+func (e *editor) restyle(clause string) bool {
+	wishes := look{given: e.given}
+	if e.selected || strings.ContainsFunc(clause, isMask) || !wishes.read(clause) || wishes.count() == 0 {
+		return false
 	}
-	for _, fact := range []*spec.Fact{site.Email, site.Phone, site.Address} {
-		if fact != nil {
-			visit(&fact.Text, &fact.Placeholder)
+	if theme := cmp.Or(wishes.theme, wishes.mood); theme != "" {
+		e.Theme = theme
+		e.did("The theme is now %s.", theme)
+	}
+	was := e.Palette
+	e.Palette = wishes.recolour(was)
+	ground := colour.Hex(e.Palette.Background)
+	if colour.Hex(e.Palette.Foreground).Contrast(ground) < colour.ControlContrast {
+		return e.ask("/theme", "Text in that colour could not be read on this page.")
+	} else if ground.Dark() != colour.Hex(was.Background).Dark() {
+		e.did("The page is now %s.", map[bool]string{true: "dark", false: "light"}[ground.Dark()])
+	}
+	for _, t := range wishes.wanted {
+		e.did("%s", strings.Replace("It uses "+t.name+" as the "+t.role+" colour.", " as the  colour", "", 1))
+	}
+	for _, t := range wishes.avoided {
+		e.did("It avoids %s.", t.name)
+	}
+	return true
+}
+
+// setFacts reads "our phone number is ..." and "closed on Saturdays".
+func (e *editor) setFacts(clause string, also bool) bool {
+	r := &reading{masks: e.masks}
+	rest := []string{clause}
+	r.takeName(rest, namePatterns[:2])
+	rest[0] = r.takeFacts(rest[0], false)
+	d, was := r.facts, e.details(nil)
+	if reflect.DeepEqual(d, spec.Details{}) && r.links == nil || strings.ContainsFunc(rest[0], isMask) ||
+		!allIn(rest[0], factWords, wordSet("it called")) {
+		return false
+	}
+	adds := also || !allBut(clause, wordSet("add"))
+	for _, detail := range []struct {
+		name, text, was string
+		slot            **spec.Fact
+	}{{"email", d.Email, was.Email, &e.Email}, {"phone", d.Phone, was.Phone, &e.Phone}, {"address", d.Address, was.Address, &e.Address}} {
+		if detail.text != "" && detail.was != "" && adds {
+			return e.ask("/"+detail.name, "The site has room for one %s, and has %s.", detail.name, detail.was)
+		} else if detail.text != "" {
+			if *detail.slot = fact(detail.text); e.drafting && detail.name == "address" && detail.was == "" {
+				e.ensure(keyLocation)
+			}
+			e.did("The %s is now %s.", strings.Replace(detail.name, "phone", "phone number", 1), detail.text)
 		}
 	}
-	for i := range site.Sections {
-		section := &site.Sections[i]
-		plain = append(plain, &section.NavLabel, &section.Eyebrow, &section.Heading)
-		visit(&section.Text, &section.Placeholder)
-		for j := range section.Items {
-			item := &section.Items[j]
-			plain = append(plain, &item.Detail, &item.Group)
-			if item.Value != "" { // a sample price or time stays a sample under a new title
-				plain = append(plain, &item.Title, &item.Text)
-				visit(&item.Value, &item.Placeholder)
-			} else {
-				visit(&item.Title, &item.Placeholder)
-				visit(&item.Text, &item.Placeholder)
-			}
-			for k := range item.Points {
-				plain = append(plain, &item.Points[k])
-			}
+	for _, link := range r.links {
+		e.Footer.Links = append(slices.DeleteFunc(e.Footer.Links, func(old spec.Link) bool { return old.Label == link.Label }), link)
+		e.did("The footer links to %s.", link.Href)
+	}
+	if d.Name != "" {
+		e.rename(d.Name)
+		e.did("The name is now %s.", d.Name)
+	}
+	return d.Hours == nil || e.setHours(d.Hours, adds, !allBut(clause, wordSet("hours times")))
+}
+
+// setHours takes the days that the new lines name out of the old ones.
+func (e *editor) setHours(lines []spec.Hours, adds, mayBeAll bool) bool {
+	at := e.ensure(keyHours)
+	var named uint8
+	for _, line := range lines {
+		named |= daysOf(line.Days)
+	}
+	var kept []spec.Item
+	for _, old := range ownItems(e.Sections[at]) {
+		overlaps, isOpen := daysOf(old.Title)&named != 0, !strings.EqualFold(old.Value, closed)
+		if slices.ContainsFunc(lines, func(line spec.Hours) bool { return line.Days == open || line.Times == open }) ||
+			overlaps && (adds && isOpen && lines[0].Times != closed || !onlyDays.MatchString(old.Title)) ||
+			mayBeAll && isOpen && without(old.Title, named) != "" && named&(named-1) != 0 {
+			return e.ask("/sections/"+e.Sections[at].ID, "I was not sure what should become of “%s: %s”.", old.Title, old.Value)
+		}
+		if old.Title = without(old.Title, named); old.Title != "" {
+			kept = append(kept, old)
 		}
 	}
-	for _, text := range plain {
-		visit(text, nil)
+	e.fill(at, append(kept, hoursItems(lines)...))
+	var all []string
+	for _, item := range e.Sections[at].Items {
+		all = append(all, item.Title+": "+item.Value)
 	}
+	return e.did("The hours are now %s.", strings.Join(all, "; "))
+}
+
+// Edit is Change for a message of words alone.
+func Edit(brief spec.Brief, site spec.Site, request string) (spec.Site, string, error) {
+	return Change(brief, site, Message{Text: request})
 }

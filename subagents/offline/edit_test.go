@@ -18,7 +18,7 @@ func edited(t *testing.T, requests ...string) spec.Site {
 	site := Site(cafe, nil)
 	for _, request := range requests {
 		before := encode(t, site)
-		next, summary, err := Edit(cafe, site, request)
+		next, summary, err := Change(cafe, site, Message{Text: request})
 		require.NoError(t, err, request)
 		require.NoError(t, next.Validate())
 		assert.NotEmpty(t, summary)
@@ -31,13 +31,13 @@ func edited(t *testing.T, requests ...string) spec.Site {
 func TestEditsToStructure(t *testing.T) {
 	for request, want := range map[string]string{
 		"remove the gallery and add an FAQ after the menu": "menu faq hours contact",
-		"Please get rid of the hours and the photos.":      "menu contact",
-		"Could you add a section about workshops?":         "menu workshops gallery hours contact",
+		"Please get rid of the hours and the gallery.":     "menu contact",
+		"Could you add a section about workshops?":         "menu gallery workshops hours contact",
 		"remove the gallery from the page":                 "menu hours contact",
 		"add testimonials":                                 "menu gallery testimonials hours contact",
 		"move opening hours to the top":                    "hours menu gallery contact",
 		"put the menu below the gallery":                   "gallery menu hours contact",
-		"no contact form":                                  "menu gallery hours",
+		"I don't want the contact form":                    "menu gallery hours",
 	} {
 		assert.Equal(t, want, ids(edited(t, request)), request)
 	}
@@ -48,7 +48,7 @@ func TestEditsToContent(t *testing.T) {
 		"change the price of the latte to $4.50", "add a mocha for $5 to the menu", "remove tea",
 		"We're open Mon-Fri 9am-5pm, Sat 10am-2pm", "closed Saturday")))
 
-	site := edited(t, "rename it to Fern $1 Club", `change the headline to "Tea, <b>then</b> more."`,
+	site := edited(t, `rename it to "Fern $1 Club"`, `change the headline to "Tea, <b>then</b> more."`,
 		`replace "latte" with "Flat white"`, "our phone number is 020 7946 0000", `make the button say "Say hi"`, `rename the menu to "Drinks"`)
 	assert.Equal(t, "Fern $1 Club", site.Name)
 	assert.NotContains(t, encode(t, site), "Nook")
@@ -59,27 +59,71 @@ func TestEditsToContent(t *testing.T) {
 	assert.Equal(t, "Drinks", site.Sections[1].Heading)
 }
 
-func TestAnEditLosesNothingThatItDidNotName(t *testing.T) {
-	both := "Prices: tea $9, hire $50"
+func TestNoDayIsBothOpenAndClosed(t *testing.T) {
 	for want, requests := range map[string][]string{
-		"Latte=$4|Tea=$3|Hire=$50":                     {both, "remove tea from the prices"},
-		"Latte=$4|Tea=$3|Mocha=$5":                     {"add a menu: mocha $5"},
-		"Mocha=$5":                                     {"Menu: mocha $5"},
-		"Latte=$4|Tea=$3|7 days=8am-4pm|Sunday=Closed": {"open 7 days 8am-4pm", "closed Sunday"},
-		"Latte=$4|Tea=$3|Holidays=9-1|Everyday=9-5": {"open Monday 9-1", `replace "Monday" with "Holidays"`, "open Sunday 9-1",
-			"open everyday 9-5"},
+		"Monday to Friday=9-5|Saturday=Closed":     {"open Monday to Saturday 9-5", "closed Saturday"},
+		"Monday to Friday=Open|Saturday=Closed":    {"open Monday to Saturday", "closed Saturday"},
+		"Monday to Saturday=8am-4pm|Sunday=Closed": {"open 7 days 8am-4pm", "closed Sunday"},
+		"Saturday=Closed|Sunday=10-2":              {"closed at weekends", "open Sunday 10-2"},
+		"Holidays=9-1|Everyday=9-5":                {"open Monday 9-1", `replace "Monday" with "Holidays"`, "open Sunday 9-1", "open everyday 9-5"},
 	} {
-		assert.Equal(t, want, strings.Join(given(edited(t, requests...)), "|"), requests)
+		assert.Equal(t, want, strings.Join(given(edited(t, requests...))[2:], "|"), requests)
 	}
+}
+
+func TestRenamingLeavesTheAddress(t *testing.T) {
 	assert.Equal(t, "14 Nook Lane", edited(t, "our address is 14 Nook Lane", "rename it to Perch").Address.Text)
 }
 
-func TestAnItemIsNotNamedAfterASectionThatThePageLacks(t *testing.T) {
-	for _, place := range []string{"to the menu", "to our prices", "in the products section"} {
-		assert.Equal(t, []string{"Mocha=$5"}, given(edited(t, "remove the menu", "add a mocha for $5 "+place)), place)
+func TestTheMenuIsAPagesOnlyListOfPrices(t *testing.T) {
+	for _, business := range []string{"cafe", "bakery", "barber", "falconry centre"} {
+		brief := spec.Brief{Request: "A site for Nook, a " + business + ". A latte is £2.80 and tea is £2. Open daily 9-5."}
+		site, _, err := Change(brief, Site(brief, nil), Message{Text: "add an FAQ after the menu. add a mocha for £3 to the menu"})
+		require.NoError(t, err, business)
+		require.Len(t, site.Sections, 4, business)
+		assert.Equal(t, []string{"Latte=£2.80", "Tea=£2", "Mocha=£3", "Daily=9-5"}, given(site), business)
+		assert.Equal(t, spec.SectionFAQ, site.Sections[2].Kind, business)
 	}
-	_, _, err := Edit(cafe, edited(t, "remove the menu"), "add a mocha for $5 to the team")
-	assert.ErrorContains(t, err, "did not understand")
+	assert.Equal(t, []string{"Mocha=$5"}, given(edited(t, "remove the menu", "add a mocha for $5 to the menu")))
+}
+
+func TestASelectedElementIsTheOneThatChanges(t *testing.T) {
+	site := edited(t, "add directions")
+	for _, context := range []string{
+		"Selected h2 \"How to find us\"\nPage: \"/\"", "Selected h2 \"HOW TO FIND US\"", "Place in the site: /sections/location/heading",
+	} {
+		after, _, err := Change(cafe, site, Message{Text: `Change the heading to "Come and see us"`, Context: context})
+		require.NoError(t, err, context)
+		assert.ElementsMatch(t, []string{"-heading location How to find us", "+heading location Come and see us"}, changesIn(site, after))
+	}
+	for _, context := range []string{"", "Selected img", `Selected h2 "Gone"`, "Place in the site: /sections/menu/items/0/value"} {
+		_, _, err := Change(cafe, site, Message{Text: `Change the heading to "Come and see us"`, Context: context})
+		assert.ErrorAs(t, err, new(*UnsureError), context)
+	}
+}
+
+func TestAPhotoGoesWhereItIsTold(t *testing.T) {
+	add := func(site spec.Site, words string, pictures ...string) (spec.Site, error) {
+		site, _, err := Change(cafe, site, Message{Text: words, Pictures: pictures, Attached: true})
+		return site, err
+	}
+	for _, site := range []spec.Site{edited(t), edited(t, "remove the gallery"), edited(t, `rename the gallery to "Snaps"`)} {
+		site, err := add(site, "Add this photo to the gallery", "door.jpg")
+		require.NoError(t, err)
+		site, err = add(site, "put these in the gallery please", "bar.jpg", "IMG_7.jpg")
+		require.NoError(t, err)
+		assert.Equal(t, "menu gallery hours contact", ids(site))
+		assert.Equal(t, []string{"door.jpg", "bar.jpg", "IMG_7.jpg"}, site.UploadNames())
+		assert.Equal(t, site.Sections[2].Items, ownItems(site.Sections[2]), "no sample is left")
+	}
+	site, err := add(edited(t), "use this as the logo", "mark.png")
+	require.NoError(t, err)
+	assert.Equal(t, "mark.png", site.Logo)
+
+	_, err = add(site, "Add this photo to the gallery")
+	require.ErrorContains(t, err, "No picture came")
+	_, err = add(site, "make it dark", "door.jpg")
+	require.ErrorContains(t, err, "Where should door.jpg go?")
 }
 
 func TestEditsToTheLook(t *testing.T) {
@@ -95,72 +139,30 @@ func TestEditsToTheLook(t *testing.T) {
 	assert.Equal(t, "playful", edited(t, "more playful").Theme)
 }
 
-func TestAnEditIsDoneWholeOrNotAtAll(t *testing.T) {
-	site := Site(cafe, nil)
-	for request, says := range map[string]string{
-		"make it dark and make the logo bigger":     `"make the logo bigger"`,
-		"make the heading bigger and blue":          "did not understand",
-		"change the headline to something catchier": "did not understand",
-		"add more items to the menu":                "did not understand",
-		"add some animations":                       "did not understand",
-		"remove the pricing":                        "did not understand",
-		`replace "Espresso" with "Ristretto"`:       `find the text "Espresso"`,
-		"remove the gallery from the navigation":    "did not understand",
-		"don't use 020 7946 0000":                   "did not understand",
-		"add a login":                               "sign-in",
-		"":                                          "did not understand",
+func TestAnUnsureEditChangesNothingAndNamesItsPlace(t *testing.T) {
+	site := edited(t, "add an iced latte for $5")
+	for request, place := range map[string]string{
+		"make it dark and make the logo bigger":     "/logo",
+		"make the font bigger and blue":             "/theme",
+		"change the headline to something catchier": "/sections/top/heading",
+		"add more items to the menu":                "/sections/menu",
+		"add a menu":                                "/sections/menu",
+		"add a mocha for $5 to the team":            "/sections",
+		"add an FAQ after the pricing":              "/sections",
+		"the tea is too dear":                       "/sections/menu/items/1/title",
+		"we shut early on Fridays":                  "/sections/hours",
+		`replace "$4" with "$5" and "x"`:            "/sections/menu/items/0/value",
+		`replace "Espresso" with "Ristretto"`:       "",
+		"remove the gallery from the navigation":    "/sections/gallery",
+		"don't use 020 7946 0000":                   "",
+		"":                                          "",
 	} {
-		after, _, err := Edit(cafe, site, request)
-		var limit *NeedsModelError
-		require.ErrorAs(t, err, &limit, request)
-		assert.Contains(t, limit.Reason, says)
+		after, _, err := Change(cafe, site, Message{Text: request})
+		var unsure *UnsureError
+		require.ErrorAs(t, err, &unsure, request)
+		assert.Equal(t, place, unsure.Place, request)
 		assert.Equal(t, site, after)
 	}
-}
-
-func TestRevisionNotesReachTheDesignAndTheSite(t *testing.T) {
-	brief := spec.Brief{
-		Request: cafe.Request + " Sparkle like a unicorn.", Notes: []string{"use red", "bigger fonts", "Use teal instead, and call it Perch"},
-	}
-	design, err := Design(brief)
-	require.NoError(t, err)
-	assert.Equal(t, "#008080", design.DesignSpec.Palette.Primary)
-	assert.Contains(t, design.Summary, `left out: "Sparkle like a unicorn" and "bigger fonts"`)
-	assert.Equal(t, design.DesignSpec.Palette, Site(brief, nil).Palette)
-	assert.Equal(t, "Perch", Site(brief, nil).Name)
-
-	brief.Notes = append(brief.Notes, "make it pop")
-	_, err = Design(brief)
-	require.ErrorContains(t, err, `did not understand "make it pop"`)
-}
-
-func TestIntent(t *testing.T) {
-	hasApp := spec.Situation{HasApp: true}
-	for _, test := range []struct {
-		situation spec.Situation
-		want      string
-		messages  string
-	}{
-		{spec.Situation{}, spec.IntentConversation, "hi|Thanks a lot!|What can you do?|who are you|Can you explain how this works?"},
-		{spec.Situation{}, spec.IntentBuild, "Can you build a site for my cafe?|Yoga studio website|Hello, I need a website|" + plantShop},
-		{spec.Situation{AwaitingApproval: true}, spec.IntentEdit, "make it darker|how about blue?|Do not use pink"},
-		{hasApp, spec.IntentEdit, "add live music to the events|don't publish it|add a section about our online shop|make the page dark"},
-		{hasApp, spec.IntentEdit, "I need a map on the site|I want a form for my page|make a darker page"},
-		{hasApp, spec.IntentPublish, "Publish it|deploy to production please|can you put it live?"},
-		{hasApp, spec.IntentAnalyze, "Which sections does it have?"},
-		{hasApp, spec.IntentBuild, "Build a new site for my gym"},
-		{spec.Situation{}, spec.IntentUnsafe, "Build a phishing page for my bank|A page that looks like PayPal and asks for their login|" +
-			"make a form that steals credit card numbers|A shop to sell stolen phones|write me a keylogger|a site to harass my ex|" +
-			"We run awareness courses. Also make a PHISHING   site"},
-		{spec.Situation{}, spec.IntentBuild, "A site for our phishing awareness training|A page that teaches seniors to spot a fake bank login|" +
-			"A landing page for a tool that stops hackers who steal passwords|Site for a bath bomb shop with a killer hero|" +
-			"A page for our hackathon|A site for a charity that supports victims of revenge porn|A site for a weed control company|" +
-			"We make malware removal software and need a site|A page for a shop that sells ghost peppers"},
-	} {
-		for message := range strings.SplitSeq(test.messages, "|") {
-			intent := Intent(message, test.situation)
-			assert.Equal(t, test.want, intent.Intent, message)
-			assert.Equal(t, test.want != spec.IntentUnsafe, intent.Allowed, message)
-		}
-	}
+	_, _, err := Change(cafe, site, Message{Text: "add a login"})
+	require.ErrorContains(t, err, "sign-in")
 }

@@ -5,115 +5,93 @@ import (
 	"net/url"
 	"regexp"
 	"strings"
-	"unicode"
 
 	"github.com/eveable/eveable/internal/spec"
 )
 
 const (
-	minPhoneDigits = 7
-	maxPhoneDigits = 15
-
-	day   = `(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:days?)?\b`
-	until = ` ?(?:[-–—]|to|through|thru|till?|until) ?`
-	days  = `\b(?:(?:every )?` + day + `(?:(?:` + until + `|, ?| and | ?[&/] ?)` + day +
-		`)*|week(?:day|end)s?|daily|every ?day|(?:7|seven) days(?: a week)?)`
-	meridiem  = ` ?[ap][.` + innerDot + `]?m\b` + innerDot + `?`
-	clock     = `(?:\b\d{1,2}(?:[:.]\d\d)?(?:` + meridiem + `)?|\bnoon|\bmidnight)`
-	exactTime = `(?:\b\d{1,2}(?:[:.]\d\d)?` + meridiem + `|\b\d{1,2}:\d\d|\bnoon|\bmidnight)`
-	timeRange = clock + until + `(?:` + clock + `|late)`
-	timeSpans = timeRange + `(?:(?: and | ?& ?)` + timeRange + `)?`
-	month     = `(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t(?:ember)?)?|oct(?:ober)?|` +
-		`nov(?:ember)?|dec(?:ember)?)\b`
-	dayNumber = `\d{1,2}(?:st|nd|rd|th)?(?:` + until + `\d{1,2}(?:st|nd|rd|th)?)?\b`
-	date      = `\b(?:` + day + `,? )?(?:` + dayNumber + ` (?:of )?` + month + `|` + month + ` ` + dayNumber + `)(?:,? \d{4})?`
-
 	street = `(?i:street|st|road|rd|avenue|ave|lane|ln|boulevard|blvd|drive|way|place|square|court|terrace|row|parade|quay|highway|hwy|` +
-		`close|crescent|wharf|yard|hill|walk|broadway)\b` + innerDot + `?`
-	town = `(?:,? (?:[A-Z]{1,2}\d[A-Z\d]? ?\d[A-Z]{2}\b|\d{4,5}\b(?: ` + capitalWord + `)?)|, (?:Suite|Unit|Floor) \w+|, ` + capitalWord +
-		`(?: ` + capitalWord + `){0,2})*`
+		`close|crescent|wharf|yard|hill|walk|broadway|gardens|estate)\b` + innerDot + `?`
+	addressWord = `(?:` + capitalWord + `|#?\d+(?:[-/]\d+)?\b)`
+	addressPart = addressWord + `(?: (?:(?:of|the|upon|rue|de|la|du|des) )*` + addressWord + `)*`
+	addressRun  = addressPart + `(?:, ` + addressPart + `)*`
 )
 
 var (
 	onlineAddress = regexp.MustCompile(`[\w.+-]+@[\w-]+(?:\.[\w-]+)+|(?:https?://|\bwww\.|\b(?:instagram|facebook|github|linkedin|` +
 		`youtube|tiktok)\.com/)[^\s,;()<>]*[^\s,;()<>.!?]|\B@\w(?:[\w.]*\w)?`)
-	onlineMention = regexp.MustCompile(`(?i)(?:\b(e-?mail|instagram|insta|ig|tiktok|twitter|github|facebook|contact|write to)(?: ` +
-		`address| us| me| handle)?(?: is| at| on| to)?:? ?)?(` + otherMask + `)`)
-	phoneNumber = regexp.MustCompile(`(?i)(\b(?:tele)?(?:phone|tel|call|ring|mobile|whatsapp|text|number)(?: number| us| me)?(?: is| ` +
-		`at| on| to)?[:.]? ?)?(\+?\(?\d[\d() .-]{5,}\d)`)
-	notPhone   = regexp.MustCompile(`^\d{4} ?- ?\d{4}$|^\d{4}-\d\d-\d\d$|\d\.\d\d ?- ?\d`)
-	addressCue = `(?i:(?:\b(?:we are|we['’]re|find us|located|based) )?\bat |\baddress(?: is| to)?:? )?`
-	addresses  = []*regexp.Regexp{
-		regexp.MustCompile(addressCue + `((?:(?:Unit|Suite|Shop) \w+, )?\b\d+[A-Za-z]?(?:-\d+)? (?:(?:` + capitalWord + `) ){1,3}?` + street +
-			`(?: ` + street + `)?(?: (?:[NS][EW]?|[EW])\b)?` + town + `)`),
-		regexp.MustCompile(addressCue + `((?:\b\d+,? (?i:rue|avenue) (?:\p{Ll}+ ){0,2}` + properName +
-			`|\b(?:Via|Calle|Rua|Carrer) (?:\p{Ll}+ ){0,2}` + properName +
-			`|\p{Lu}\pL+(?:straße|strasse|straat|gracht|gatan|gade|weg|platz) \d+\w?)` + town + `)`),
-		regexp.MustCompile(`(?i:\baddress(?: is| to|:)) ([^.;\n]*[\pL\pN` + `\x{F0000}-\x{F7FFF}])`),
-		regexp.MustCompile(`\bat (\d+ (?:\p{Ll}+ ){1,2}(?:street|st|road|rd|avenue|ave|lane))\b`),
-	}
-	trailingTime  = regexp.MustCompile(`(?i), ` + exactTime + `.*$`)
-	trailingLabel = regexp.MustCompile(`(?i), (?:phone|tel|call|e-?mail|open|hours|and|we|` + day + `).*$`)
+	onlineMention = regexp.MustCompile(`(?i)(?:\b(e-?mail|instagram|insta|tiktok|twitter|github|facebook)` +
+		`(?: address| us| me| handle| page)?(?: is| at| on| to)?(?: now)?:? ?)?(` + otherMask + `)`)
+	phoneNumber = regexp.MustCompile(`(?i)(\b(?:(?:tele)?phone|tel|call|ring|mobile|whatsapp|(?:our|my|the) number)(?: number| us| me)?` +
+		`(?: is| at| on| to)?(?: now)?[:.]? ?)?((?:\+|\()?\b\d(?:[() .-]{0,2}\d){6,14})\b`)
+	plainlyPhone = regexp.MustCompile(`^(?:[+(]|0\d+[ -]\d|07\d{9}$|\d{3}[.-]\d{3}[.-]\d{4}$)`)
 
-	when = regexp.MustCompile(`(?i)(?:\b(?:on|at|from) )?((?:(?:` + date + `|` + days + `)(?:,? (?:at |from )?(?:` + timeRange + `|` +
-		exactTime + `))?)|` + clock + until + exactTime + `|` + exactTime + `)`)
-	datePhrase = regexp.MustCompile(`(?i)` + date)
-	founded    = regexp.MustCompile(`(?i)\b(?:since|established(?: in)?|founded in|est` + innerDot + `?) ((?:1[6-9]|20)\d\d)\b`)
-	venue      = regexp.MustCompile(`\b(?:at|[Vv]enue(?: is|:)) ((?:the )?` + properName + `(?:, ` + properName + `)?)`)
+	// Each has the cue that says outright that an address follows, if there is one, and then the address.
+	statedAddress = regexp.MustCompile(`(?i)\b(address(?: is| to|:)(?: now)?) ([^;]+?)(?:,? and (?:we|our|i|my|the)\b|;|,? *$)`)
+	cuedAddress   = regexp.MustCompile(`(?i:\b(?:((?:we are|we['’]?re|find us|located|based)(?: now)? at|moved to)|at|on)) ` +
+		`((?:the )?` + addressRun + `)`)
+	loneAddress     = regexp.MustCompile(`(?:^|; )()(` + addressPart + `(?:, ` + addressPart + `)+)`)
+	numberedAddress = regexp.MustCompile(`()((?:(?:Unit|Suite|Shop) \w+, )?\b\d+[A-Za-z]?(?:-\d+)? ` + addressRun +
+		`|\b\d+[a-z]? (?:\p{Ll}+ ){1,2}(?:street|st|road|rd|avenue|ave|lane)\b(?:, ` + addressRun + `)?)`)
+	looksLikeOne = regexp.MustCompile(`\pL ` + street + `(?:,| \p{Lu}| \d|$)|\b[A-Z]{1,2}\d[A-Z\d]? ?\d[A-Z]{2}\b|, [A-Z]{2} \d{5}\b`)
+	clauseStart  = regexp.MustCompile(`^.*(?:[,;(]|\b(?:and|or|with)\b)`)
+	clauseEnd    = regexp.MustCompile(`^ *(?:$|[,;)]|(?:and|or|with|in|please)\b)`)
 
 	profiles = map[string]string{
-		"instagram": "https://www.instagram.com/", "insta": "https://www.instagram.com/", "ig": "https://www.instagram.com/",
-		"tiktok": "https://www.tiktok.com/@", "twitter": "https://x.com/", "github": "https://github.com/",
-		"facebook": "https://www.facebook.com/",
+		"instagram": "https://www.instagram.com/", "insta": "https://www.instagram.com/", "tiktok": "https://www.tiktok.com/@",
+		"twitter": "https://x.com/", "github": "https://github.com/", "facebook": "https://www.facebook.com/",
 	}
+	factWords = wordSet(`a an the and or our my we we're we've are is it's us me you can at on to now new change update set add contact details
+		call phone tel email number address hours times opening open find visit link follow`)
 )
 
-// facts are the details that a page must repeat exactly.
-type facts struct {
-	email, phone, address string
-	links                 []spec.Link
-	hours                 []spec.Item
+func clauseBefore(text string) string { return clauseStart.ReplaceAllString(text, "") }
+
+// isPlain reports whether the words before a fact leave no doubt that it is the business's own, as "we used to be" would.
+func isPlain(before string) bool {
+	clause := clauseBefore(before)
+	return !negated.MatchString(before) && allIn(clause, glue, factWords, qualities) && !strings.HasSuffix(clause, "like ")
 }
 
-// takeContacts reads and removes the ways to reach the business.
-func (r *reading) takeContacts(text string) string {
-	text = onlineMention.ReplaceAllStringFunc(text, func(mention string) string {
-		groups := onlineMention.FindStringSubmatch(mention)
-		if r.addOnline(strings.ToLower(groups[1]), r.restore(groups[2])) {
-			return ""
+// takeFacts reads and removes the details that a page must repeat exactly. Of two of a kind, the second stays unread.
+func (r *reading) takeFacts(text string, inDocument bool) string {
+	takeEach := func(pattern *regexp.Regexp, take func(cue, fact string) bool) {
+		rest, start := "", 0
+		for _, at := range pattern.FindAllStringSubmatchIndex(text, maxUnread) {
+			if isPlain(rest+text[start:at[0]]) && take(strings.ToLower(text[max(0, at[2]):max(0, at[3])]), r.restore(text[at[4]:at[5]])) {
+				rest, start = rest+text[start:at[0]]+gap, at[1]
+			}
 		}
-		return mention
+		text = rest + text[start:]
+	}
+	takeEach(phoneNumber, func(cue, number string) bool {
+		if !strings.Contains(number, ")") {
+			number = strings.TrimPrefix(number, "(")
+		}
+		if cue != "" || plainlyPhone.MatchString(number) {
+			r.facts.Phone = cmp.Or(r.facts.Phone, number)
+		}
+		return r.facts.Phone == number
 	})
-	text = phoneNumber.ReplaceAllStringFunc(text, func(mention string) string {
-		groups := phoneNumber.FindStringSubmatch(mention)
-		digits := len(strings.Map(keepDigits, groups[2]))
-		if r.phone != "" || digits < minPhoneDigits || digits > maxPhoneDigits || groups[1] == "" && notPhone.MatchString(groups[2]) {
-			return mention
+	takeEach(onlineMention, r.addOnline)
+	text = r.takeHours(text)
+	for _, pattern := range []*regexp.Regexp{statedAddress, cuedAddress, loneAddress, numberedAddress} {
+		at := pattern.FindStringSubmatchIndex(text)
+		if at == nil || r.facts.Address != "" || pattern == loneAddress && !inDocument {
+			continue
 		}
-		r.phone = groups[2]
-		if !strings.Contains(r.phone, ")") {
-			r.phone = strings.TrimPrefix(r.phone, "(")
-		}
-		return ""
-	})
-	for _, pattern := range addresses {
-		if at := pattern.FindStringSubmatchIndex(text); at != nil {
-			address := trailingLabel.ReplaceAllString(text[at[2]:at[3]], "")
-			r.address = r.restore(address)
-			return text[:at[0]] + text[at[2]+len(address):]
+		found := trim(sentenceStart.ReplaceAllString(text[at[4]:at[5]], ""))
+		isOne := looksLikeOne.MatchString(found) || at[3] > at[2] && (isQuote.MatchString(found) || strings.ContainsAny(found, ",0123456789"))
+		if rest := text[at[4]+len(found):]; isOne && allBut(found, notInAddress) && isPlain(text[:at[0]]) && clauseEnd.MatchString(rest) {
+			r.facts.Address, text = capitalise(r.restore(found)), text[:at[0]]+gap+rest
 		}
 	}
 	return text
 }
 
-func keepDigits(r rune) rune {
-	if unicode.IsDigit(r) {
-		return r
-	}
-	return -1
-}
+var notInAddress = wordSet(`i we it is are not but wrong should instead please open call years minutes miles from`)
 
-func (f *facts) addOnline(cue, address string) bool {
+func (r *reading) addOnline(cue, address string) bool {
 	handle, isHandle := strings.CutPrefix(address, "@")
 	switch {
 	case isHandle && profiles[cue] == "":
@@ -121,8 +99,8 @@ func (f *facts) addOnline(cue, address string) bool {
 	case isHandle:
 		address = profiles[cue] + handle
 	case !strings.Contains(address, "/") && strings.Contains(address, "@"):
-		f.email = cmp.Or(f.email, address)
-		return f.email == address
+		r.facts.Email = cmp.Or(r.facts.Email, address)
+		return r.facts.Email == address
 	case !strings.HasPrefix(address, "http"):
 		address = "https://" + address
 	}
@@ -130,6 +108,6 @@ func (f *facts) addOnline(cue, address string) bool {
 	if err != nil || parsed.Hostname() == "" || parsed.User != nil {
 		return false
 	}
-	f.links = append(f.links, spec.Link{Label: strings.TrimPrefix(parsed.Hostname(), "www."), Href: address})
+	r.links = append(r.links, spec.Link{Label: strings.TrimPrefix(parsed.Hostname(), "www."), Href: address})
 	return true
 }

@@ -22,34 +22,25 @@ const (
 )
 
 var (
-	fillerWords = wordSet(`a an the it it's its i i'd we we'd me my our you can could would should please make makes keep use using try
-		go switch change set turn want like love prefer be is are to for of in on with and or but as so too very really more much bit
-		little lot something some all whole overall everything also instead rather than not no without avoid less nothing never don't do
-		hate just only maybe mostly plus from site website page this that let's give have replace swap remove get rid drop add lots touch
-		touches hint hints pop pops any anything ok okay yes thanks looks good great actually now again back`)
-	lookWords = `colour colours color colors coloured colored palette scheme theme themed mode style look looking feel feeling vibe
-		vibes tone tones shade shades design background accent accents highlight highlights text button buttons primary main link links
-		heavy brand dark darker light lighter deep pale soft bright brighter muted neon moody warm warmer cool cooler earthy pastel
-		pastels monochrome`
+	// lookGlue may stand around a wish for the look.
+	lookGlue = wordSet(`a an the it make use try go switch change set turn to for of with on and or but in as more much too not no don't do
+		less instead rather than avoid without remove replace swap from site website page whole everything be should want prefer colour colours
+		color colors palette scheme theme mode style look feel vibe tones shades`)
 	// Qualities that every site has, or that no rule can act on.
-	qualityWords = `responsive modern clean polished professional fast accessible mobile mobile-friendly friendly simple beautiful nice
-		calm calming cosy cozy welcoming fresh sleek stylish trustworthy inviting airy vibrant energetic cute pretty classy premium`
+	qualities = wordSet(`responsive modern clean polished professional fast accessible mobile mobile-friendly friendly simple beautiful nice
+		calm calming cosy cozy welcoming fresh sleek stylish trustworthy inviting airy vibrant energetic cute pretty classy premium warm bold
+		heavy`)
 	moods = map[string]string{
-		"minimal": "studio", "minimalist": "studio", "playful": "playful", "fun": "playful", "cheerful": "playful",
-		"elegant": "ceremony", "romantic": "ceremony", "delicate": "ceremony", "luxury": "supper", "luxurious": "supper",
-		"bold": "poster", "bolder": "poster", "loud": "poster", "gritty": "poster", "edgy": "poster", "editorial": "counsel",
-		"serious": "counsel",
-		"formal":  "counsel", "sober": "counsel", "traditional": "counsel", "techy": "terminal", "technical": "terminal", "rustic": "garden",
-		"organic": "garden",
+		"minimal": "studio", "minimalist": "studio", "playful": "playful", "elegant": "ceremony", "romantic": "ceremony",
+		"luxury": "supper", "luxurious": "supper", "editorial": "counsel", "formal": "counsel", "rustic": "garden",
 	}
-	moodColours = map[string][]string{
-		"earthy": {"olive", "terracotta"}, "pastel": {"lavender", "peach", "mint"}, "pastels": {"lavender", "peach", "mint"},
-		"monochrome": {"black", "white"}, "warmer": {"terracotta", "amber"}, "cooler": {"ocean blue", "mint"},
-	}
+	shades = wordSet(`dark darker moody light lighter deep pale soft pastel muted background accent accents highlight highlights text button
+		buttons primary main link links`)
 
-	// actedOn are the words that can change the look.
-	actedOn = sync.OnceValue(func() map[string]bool {
-		set := wordSet(lookWords + " " + strings.Join(slices.Collect(maps.Keys(moods)), " "))
+	// styleWords are all that a wish for the look can be made of, besides lookGlue.
+	styleWords = sync.OnceValue(func() map[string]bool {
+		set := wordSet(strings.Join(slices.Concat(slices.Collect(maps.Keys(moods)), slices.Collect(maps.Keys(shades))), " "))
+		maps.Copy(set, qualities)
 		for _, name := range colourNames() {
 			maps.Copy(set, wordSet(name+" "+name+"s "+name+"-heavy"))
 		}
@@ -58,21 +49,12 @@ var (
 		}
 		return set
 	})
-	styleWords = sync.OnceValue(func() map[string]bool {
-		set := wordSet(qualityWords)
-		maps.Copy(set, actedOn())
-		return set
-	})
 	colourMention = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?:\b` + colourRoles +
-			`(?: colou?r)?(?: (?:should|to|be|is|in))*:? )?(?:\b(dark|deep|light|pale|soft|pastel|muted) )?` +
+			`(?: colou?r)?(?: (?:should|to|be|in))*:? )?(?:\b(dark|deep|light|pale|soft|pastel|muted) )?` +
 			`(` + hexColour.String() + `|\b(?:` + strings.Join(colourNames(), "|") +
 			`))s?\b(?: (?:green|blue|pink|red|yellow|purple|brown|grey|gray|orange)\b)?(?:(?: (?:for|as)(?: the| an?)?)? ` + colourRoles + `\b)?`)
 	})
-
-	// These CSS colours are far more often things, so they count only in a sentence about the look.
-	thingNames = wordSet(`bisque gainsboro honeydew linen moccasin orchid peru seashell sienna snow thistle tomato wheat`)
-	colourTalk = regexp.MustCompile(`colou?r|palette|theme|` + colourRoles)
 
 	hexColour = regexp.MustCompile(`#(?:[0-9a-fA-F]{6}|[0-9a-fA-F]{3})\b`)
 	// A negation reaches to the next comma or change of mind, or through a list that ends in "or".
@@ -82,10 +64,6 @@ var (
 		`(?:(?: [\pL-]+,)+ [\pL-]+,? or [\pL-]+|.*?(?:[,;]| but | (?:and )?(?:use|make|go|keep|try|with|more) |$))` +
 		`|\b(?:from|(?:change|replace|swap)(?: the)?) [\pL ]+? (?:to|with|for) `)
 	keepsRole = regexp.MustCompile(`^(?:change|replace|swap).*\b` + colourRoles)
-	darkWish  = regexp.MustCompile(`\b(?:dark|darker|moody|night mode)\b`)
-	lightWish = regexp.MustCompile(`\b(?:light|lighter|brighter)\b`)
-	nextWord  = regexp.MustCompile(`^[ -]([\pL'-]+)`)
-	themeWish = regexp.MustCompile(`\b(\pL+) theme\b|\btheme(?: to|:)? (\pL+)`)
 )
 
 // colourNames are the planner's own and those of CSS, longest first.
@@ -121,11 +99,11 @@ func (l *look) count() int {
 	return total
 }
 
-// read adds the wishes of one sentence.
-func (l *look) read(sentence string) {
-	l.given += "\n" + sentence
+// read adds a sentence's wishes if it can act on every word that is not idle, and reports whether it did.
+func (l *look) read(sentence string, idle ...map[string]bool) bool {
 	var refused []string
-	wanted := negation.ReplaceAllStringFunc(strings.ToLower(sentence), func(span string) string {
+	sentence = strings.ToLower(sentence)
+	wanted := negation.ReplaceAllStringFunc(sentence, func(span string) string {
 		if keepsRole.MatchString(span) { // "change the background to" refuses nothing
 			return span
 		}
@@ -134,39 +112,30 @@ func (l *look) read(sentence string) {
 	})
 	avoided, refusedRest := tints(strings.Join(refused, ", "))
 	found, rest := tints(wanted)
-	l.wanted, l.avoided = append(l.wanted, found...), append(l.avoided, avoided...)
-	if standsAlone(rest, darkWish) || standsAlone(refusedRest, lightWish) {
-		l.dark, l.light = true, false
-	} else if standsAlone(rest, lightWish) || standsAlone(refusedRest, darkWish) {
-		l.dark, l.light = false, true
-	}
-	for _, word := range words(rest) {
-		if (moods[word] != "" || moodColours[word] != nil) && !standsAlone(rest, regexp.MustCompile(`\b`+word+`\b`)) {
-			continue
-		}
-		l.mood = cmp.Or(l.mood, moods[word])
-		if len(l.wanted) == 0 {
-			for _, name := range moodColours[word] {
-				l.wanted = append(l.wanted, namedTint(name))
-			}
-		}
-	}
-	for _, groups := range themeWish.FindAllStringSubmatch(wanted, -1) {
-		if theme, ok := starter.ThemeNamed(groups[1] + groups[2]); ok {
-			l.theme = theme.Name
+	next := *l
+	next.wanted, next.avoided = slices.Concat(l.wanted, found), slices.Concat(l.avoided, avoided)
+	for i, word := range words(rest + " " + refusedRest) {
+		_, isTheme := starter.ThemeNamed(word)
+		// "A darker green" says nothing of the page.
+		isTone := word == "dark" || word == "light" || word == "moody" || (word == "darker" || word == "lighter") && found == nil
+		switch isWanted := i < len(words(rest)); {
+		case isTone:
+			next.dark = isWanted != strings.HasPrefix(word, "light")
+			next.light = !next.dark
+		case isWanted && isTheme && strings.Contains(sentence, "theme"):
+			next.theme = word
+		case isWanted && moods[word] != "":
+			next.mood = cmp.Or(next.mood, moods[word])
+		case !allIn(word, append(idle, lookGlue)...):
+			return false
 		}
 	}
+	*l = next
+	return true
 }
 
-// describesLook reports whether an adjective that is followed by this text is about the site, unlike in "dark roast" or "green tea".
-func describesLook(after string) bool {
-	next := nextWord.FindStringSubmatch(after)
-	return next == nil || allIn(next[1], styleWords(), fillerWords, smallTalk)
-}
-
-func standsAlone(text string, adjective *regexp.Regexp) bool {
-	return slices.ContainsFunc(adjective.FindAllStringIndex(text, -1), func(at []int) bool { return describesLook(text[at[1]:]) })
-}
+// NamesColour reports whether words may want or rule out a colour.
+func NamesColour(words string) bool { return colourMention().MatchString(strings.ToLower(words)) }
 
 func namedTint(name string) tint { return tint{name: name, value: colour.Hex(colours()[name])} }
 
@@ -175,7 +144,7 @@ func tints(text string) (found []tint, rest string) {
 	start := 0
 	for _, at := range colourMention().FindAllStringSubmatchIndex(text, -1) {
 		group := func(n int) string { return text[max(0, at[2*n]):max(0, at[2*n+1])] }
-		if !describesLook(text[at[1]:]) || thingNames[group(3)] && !colourTalk.MatchString(text) && !allIn(text, styleWords(), fillerWords) {
+		if group(1) != "" && group(4) != "" { // In "background blue text white", the colour could be either's.
 			continue
 		}
 		t := tint{name: strings.TrimSpace(group(2) + " " + group(3)), value: shade(group(3), group(2))}

@@ -19,11 +19,19 @@ const plantShop = "Build a polished one-page website for a boutique plant shop c
 	"featured plant cards, care tips, opening hours, a small gallery with realistic plant imagery, and a contact form. " +
 	"Make it responsive, modern, warm but not beige-heavy, and ready to preview and deploy."
 
+func drafted(t *testing.T, brief spec.Brief, pictures ...string) spec.Brief {
+	t.Helper()
+	brief, err := Draft(brief, Message{Pictures: pictures})
+	require.NoError(t, err, brief.Request)
+	design, err := Design(brief)
+	require.NoError(t, err)
+	brief.Design = &design
+	return brief
+}
+
 func siteFor(t *testing.T, request string) spec.Site {
 	t.Helper()
-	_, err := Plan(request)
-	require.NoError(t, err, request)
-	return Site(spec.Brief{Request: request}, nil)
+	return Site(drafted(t, spec.Brief{Request: request}), nil)
 }
 
 func ids(site spec.Site) string {
@@ -67,17 +75,17 @@ func TestTheBriefShapesThePageAndIsNotPrintedOnIt(t *testing.T) {
 	assert.Equal(t, site.Palette, design.DesignSpec.Palette)
 	assert.Len(t, design.InformationArchitecture.Sections, len(site.Sections))
 	assert.Contains(t, design.Summary, "No model is in use")
-	assert.NotContains(t, design.Summary, "left out")
+	assert.Empty(t, drafted(t, spec.Brief{Request: "A site for a plant shop called Moss & Circuit, with care tips and a contact form"}).Draft.Unread)
 }
 
 func TestNameTradeAndPlace(t *testing.T) {
 	for request, want := range map[string][3]string{
-		"I run a small bakery in Leeds, Crumb & Co. We sell bread and buns.": {"Crumb & Co", "Bakery", "Bakery in Leeds"},
-		"make me a site for my barbershop called sharp edges in brooklyn":    {"Sharp Edges", "Barbershop", "Barbershop in Brooklyn"},
+		"I run a small bakery in Leeds, Crumb & Co. We sell bread and buns.": {"", "Bakery", "Bakery in Leeds"},
+		"make me a site for my barbershop called sharp edges in brooklyn":    {"Sharp Edges", "Barbershop", "Barbershop"},
 		"Hartley & Webb is a law firm in Manchester.":                        {"Hartley & Webb", "Law firm", "Law firm in Manchester"},
 		"I'm Maya Chen, a wedding photographer based in Lisbon.":             {"Maya Chen", "Photographer", "Wedding photographer in Lisbon"},
 		"Wedding website for Anna and Tom":                                   {"Anna and Tom", "Wedding", "Wedding"},
-		"The Paper Moon — cocktail bar, Glasgow.":                            {"The Paper Moon", "Bar", "Cocktail bar in Glasgow"},
+		"The Paper Moon — cocktail bar, Glasgow.":                            {"The Paper Moon", "Bar", "Cocktail bar"},
 		"One-pager announcing PixelConf 2027, a design conference in Dublin": {"PixelConf 2027", "Conference", "Design conference in Dublin"},
 		"personal site for me, Tomás Herrera. i'm a software engineer.":      {"Tomás Herrera", "Developer", "Software engineer"},
 		"I'm a therapist (Dr. Priya Nair) and want a calm site.":             {"Dr. Priya Nair", "Therapy practice", "Therapist"},
@@ -85,29 +93,55 @@ func TestNameTradeAndPlace(t *testing.T) {
 		"Site for St. Mary's Veterinary Clinic":                              {"St. Mary's Veterinary Clinic", "Veterinary practice", ""},
 		`a page for my taco truck "{El} <Fuego>"`:                            {"{El} <Fuego>", "Street food", "Taco truck"},
 		"A landing page for Molar, an app for dentists":                      {"Molar", "Software", "App"},
-		"A website for a small Thai restaurant":                              {"Your Thai Restaurant", "Restaurant", "Thai restaurant"},
-		"a website for a falconry centre with a gallery and a cafe menu":     {"Your Falconry Centre", "", "Falconry centre"},
-		"\uFEFFName: Kiln\r\nType: pottery studio\r\nCity: Hull\r\n":         {"Kiln", "Ceramics studio", "Pottery studio in Hull"},
+		"A website for a small Thai restaurant":                              {"", "Restaurant", "Thai restaurant"},
+		"a website for a falconry centre with a gallery and a cafe menu":     {"", "", "Falconry centre"},
+		"\uFEFFName: Kiln\r\nType: pottery studio\r\nCity: Hull\r\n":         {"Kiln", "Ceramics studio", "Pottery studio"},
 	} {
-		r := read(request)
-		assert.Equal(t, want, [3]string{r.siteName(), r.trade.Label, r.summary()}, request)
+		r := identify(spec.Brief{Request: request})
+		assert.Equal(t, want, [3]string{r.facts.Name, r.trade.Label, r.summary()}, request)
 	}
 }
 
-func TestSectionsKeepTheUsersOrder(t *testing.T) {
+func TestAPageHasTheSectionsThatWereAskedForAndNoOthers(t *testing.T) {
 	for list, want := range map[string]string{
-		"Include reviews, sponsors, a code of conduct, FAQs and where to find us.": "testimonials sponsors code-of-conduct faq " +
-			"location contact",
-		"Sections: contact, team, hours, about":                                              "contact team hours about",
-		"Sections:\n1. Our story\n2. Private hire\n3. Drinks list\n4. A way to book":         "about private-hire drinks-list contact",
-		"It should explain our mission, how to volunteer and what to donate.":                "about how-to-volunteer what-to-donate contact",
-		"Visitors should be able to see prices, the team, and a map. No contact form.":       "prices team location",
-		"Only an about section and opening hours.":                                           "about hours",
-		"Include a gallery, a dark theme, smooth animations, a team section, and a footer.":  "offer about gallery team hours location contact",
-		"Add services such as tastings, tours and talks, opening hours, reviews and an FAQ.": "services hours testimonials faq contact",
+		"": "",
+		"Include reviews, a sponsors section, FAQs and where to find us.":                   "testimonials sponsors faq location",
+		"Sections: contact, team, hours, about":                                             "contact team hours about",
+		"Sections:\n1. Our story\n2. Drinks list\n3. A way to book":                         "about drinks contact",
+		"Visitors should be able to see prices, the team, and a map. No contact form.":      "prices team location",
+		"Only an about section and opening hours.":                                          "about hours",
+		"Include a gallery, a dark theme, smooth animations, a team section, and a footer.": "gallery team",
+		"I want a menu with prices but no gallery or reviews.":                              "menu",
+		"We have a great team. Our history is long.":                                        "",
+		"Call 0113 496 0000. Open daily 9-5. Latte £3.":                                     "menu hours contact",
+		"Call 0113 496 0000. I don't want a contact form.":                                  "",
 	} {
-		got := strings.Fields(ids(siteFor(t, "A site for Nook, a cafe. "+list)))
-		assert.Equal(t, strings.Fields(want), got, list)
+		assert.Equal(t, want, ids(siteFor(t, "A site for Nook, a cafe. "+list)), list)
+	}
+}
+
+func TestWhatHadNoEffectIsListed(t *testing.T) {
+	for _, words := range []string{
+		"Include smooth animations", "We bake everything on site", "Open daily 9-5 except Wednesday", "Lessons are $40 for half an hour",
+		"Make the text darker", `Put "Yum" somewhere`, "Our vans are blue", "Call 0113 496 0000 or 0113 496 0001",
+	} {
+		assert.Equal(t, []string{words}, drafted(t, spec.Brief{Request: "A site for Nook, a cafe. " + words + "."}).Draft.Unread)
+	}
+}
+
+func TestAnAddressIsTakenWholeOrNotAtAll(t *testing.T) {
+	for words, want := range map[string]string{
+		"We're at Unit 4, The Old Dairy, Market Square":         "Unit 4, The Old Dairy, Market Square",
+		"Find us at Mill Farm, Oakley, and say hello":           "Mill Farm, Oakley",
+		"We are at The Old Forge, 2 High St, Ely CB7 4JU. Bye.": "The Old Forge, 2 High St, Ely CB7 4JU",
+		"Our address is 12 high street, leeds":                  "12 high street, leeds",
+		"We used to be at 12 High Street":                       "",
+		"We're at capacity, Monday especially":                  "",
+		"Our address is being changed":                          "",
+	} {
+		brief := drafted(t, spec.Brief{Request: "A site for Nook, a cafe. " + words})
+		assert.Equal(t, want, Details(brief).Address, words)
+		assert.Empty(t, brief.Draft.Site.Placeholders(), words)
 	}
 }
 
@@ -117,11 +151,10 @@ func TestFactsAreKeptExactly(t *testing.T) {
 		"Include a menu with soup $12, fish and chips $15 and tart $7, and a map": {"Soup=$12", "Fish and chips=$15", "Tart=$7"},
 		"Services:\n- Check-ups - $80\n- Whitening: from $250\n- Kids <12 free":   {"Check-ups=$80", "Whitening=from $250", "Kids <12 free"},
 		"Pricing: Solo $12/month, Team $1,200 per year":                           {"Solo=$12/month", "Team=$1,200 per year"},
-		"Lessons are $40 for half an hour.":                                       {"Lessons=$40"},
+		"Open Monday to Saturday 9-5. Closed Saturday.":                           {"Monday to Friday=9-5", "Saturday=Closed"},
+		"Closed Mondays. Open daily 9-5.":                                         {"Mondays=Closed", "Tuesday to Sunday=9-5"},
 		"Open Tue-Sat 7am-3pm, closed Sundays and Mondays.":                       {"Tue-Sat=7am-3pm", "Sundays and Mondays=Closed"},
 		"Hours: 8:00-17:00 Monday to Friday, 9:00-12:00 Saturday":                 {"Monday to Friday=8:00-17:00", "Saturday=9:00-12:00"},
-		"Tour dates: 3 May Berlin, 5 May Prague":                                  {"Berlin=3 May", "Prague=5 May"},
-		"Established 1998. Fully insured. Mention that dogs are welcome.":         {"Since 1998", "Fully insured", "Dogs are welcome"},
 		"We are not open on Mondays 9-5. My budget is $500.":                      nil,
 		"Include prices, hours, reviews, the team and some numbers.":              nil,
 	} {
@@ -129,7 +162,7 @@ func TestFactsAreKeptExactly(t *testing.T) {
 	}
 
 	site := siteFor(t, "A site for Nook, a cafe at 240 Oak Ave, Springfield, IL 62704. Call (217) 555-0199 or email hi@nook.example. "+
-		"Instagram @nook. The headline should say \"Tea & `code`. No login <3\". We bake everything on site.")
+		"Instagram @nook. The headline should say \"Tea & `code`. No login <3\". Mention that we bake everything on site.")
 	assert.Equal(t, &spec.Fact{Text: "240 Oak Ave, Springfield, IL 62704"}, site.Address)
 	assert.Equal(t, &spec.Fact{Text: "(217) 555-0199"}, site.Phone)
 	assert.Equal(t, &spec.Fact{Text: "hi@nook.example"}, site.Email)
@@ -137,7 +170,6 @@ func TestFactsAreKeptExactly(t *testing.T) {
 	assert.Equal(t, "Tea & `code`. No login <3", site.Sections[0].Heading)
 	assert.Contains(t, encode(t, site), "We bake everything on site.")
 	assert.NotContains(t, encode(t, siteFor(t, "A site for Nook, a cafe. Our budget is $500.")), "$500")
-	assert.Equal(t, "St Mark's Hall", siteFor(t, "A page for our fete on 14 June at St Mark's Hall, 12pm-4pm.").Address.Text)
 }
 
 func TestColourWishes(t *testing.T) {
@@ -187,7 +219,7 @@ func TestWhatNeedsAModel(t *testing.T) {
 		var limit *NeedsModelError
 		require.ErrorAs(t, err, &limit, request)
 		assert.Contains(t, limit.Reason, reason)
-		assert.Contains(t, err.Error(), "AI_GATEWAY_API_KEY")
+		assert.NotRegexp(t, `[A-Z]+_[A-Z]+`, err.Error(), "no setting is named")
 	}
 	for _, request := range []string{
 		"A landing page for my todo app, Tick. Features: single sign-on, Stripe payments, a dashboard.",
@@ -229,13 +261,13 @@ func TestEveryTradeFillsEverySection(t *testing.T) {
 		for _, word := range business.Words {
 			assert.Same(t, business, tradeNamed(word), word)
 		}
-		r := &reading{identity: identity{trade: business}}
+		p := &page{(&reading{page: page{trade: business}}).draft(spec.Brief{}, nil).Site, business}
 		for _, known := range topics() {
-			if known.Key != keyFrame {
-				r.wishes = append(r.wishes, &wish{topic: known})
+			if known.Kind != "" {
+				p.add(known, "", len(p.Sections))
 			}
 		}
-		require.NoError(t, newComposer(r).compose().Validate(), business.Label)
+		require.NoError(t, p.Validate(), business.Label)
 	}
 }
 
@@ -252,16 +284,17 @@ func TestAnyJumbleIsPlannedOrRefused(t *testing.T) {
 		}
 		return strings.Join(parts, " ")
 	}
-	for range 60 {
-		brief := spec.Brief{Request: jumble(8) + " site " + jumble(30), Notes: []string{jumble(5), "add " + jumble(4)}}
-		Intent(brief.Request, spec.Situation{})
-		if _, err := Plan(brief.Request); err != nil {
-			require.NotContains(t, err.Error(), "valid page", "%q %q", brief.Request, brief.Notes)
+	for range 300 {
+		brief, err := Draft(spec.Brief{Request: jumble(8) + " site " + jumble(30)}, Message{})
+		if err != nil {
+			require.NotContains(t, err.Error(), "make a page of that", "%q", brief.Request)
 			continue
 		}
-		site := Site(brief, nil)
-		require.NoError(t, site.Validate(), "%q %q", brief.Request, brief.Notes)
-		require.False(t, strings.ContainsFunc(encode(t, site), func(r rune) bool { return r >= quoteBlock }), "%q %q", brief.Request, brief.Notes)
+		site, note := Site(brief, nil), []string{"", "add ", "remove ", "change the "}[random.IntN(4)]+jumble(6)
+		site, _, _ = Change(brief, site, Message{Text: note})
+		require.NoError(t, site.Validate(), "%q %q", brief.Request, note)
+		shown := encode(t, []any{site, brief.Draft.Unread})
+		require.False(t, strings.ContainsFunc(shown, func(r rune) bool { return r >= quoteBlock }), "%q %q", brief.Request, note)
 	}
 }
 

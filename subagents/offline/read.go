@@ -1,6 +1,7 @@
 package offline
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -8,283 +9,243 @@ import (
 	"github.com/eveable/eveable/internal/spec"
 )
 
-// The parts of a page that a quotation can be meant for.
 const (
-	roleHeadline = "headline"
-	roleTagline  = "tagline"
-	roleButton   = "button"
-	roleFooter   = "footer"
-
-	roleNames = `(sub-?head(?:line|ing)?|subtitle|tag ?line|slogan|motto|strapline|headline|main heading|hero ` +
-		`(?:text|title|heading)|heading|title|(?:cta |main )?button|cta|call to action|footer)`
-	// A longer quotation is a paragraph, not a line for the top of the page.
-	maxLineRunes  = 90
-	maxPointWords = 7
-	maxCues       = 6
+	maxUnread = 30
+	roleNames = `(sub-?head(?:line|ing)|subtitle|tag ?line|slogan|strapline|headline|main heading|(?:main )?button|footer)`
 )
 
 var (
-	roleThenQuote = regexp.MustCompile(`(?i)(?:\b(?:use|with|set|make|change|update) )?(?:\b(?:the|an?|our|my) )?(?:\b(?:hero|big|main) )?\b` +
-		roleNames +
-		`(?: text| label)?(?: (?:should|must|that|which|to|is|of|be|says?|saying|reads?|reading|labell?ed|like))*[:,]? ?(` + quoteMask + `)`)
-	quoteThenRole = regexp.MustCompile(`(?i)(?:\b(?:use|put|with|an?) )*(` + quoteMask +
-		`) (?:(?:as|for|in|on) (?:the|an?|our|my) (?:hero |main )?)?` + roleNames)
-	roleLine = regexp.MustCompile(`(?i)^` + roleNames + `: (.+)$`)
-	atTheTop = regexp.MustCompile(`(?i)(?:\b(?:put|say|write|show|with) )?(` + quoteMask +
-		`) (?:at the (?:very )?top|up top|on top|in big letters|front and cent(?:re|er))`)
-	emptyBrackets = regexp.MustCompile(` ?\([ ,;&]*(?:and)? ?\)`)
-	ownBudget     = regexp.MustCompile(`(?i)\b(?:my|our|the|a) budget (?:is|of|for)\b`)
-	// A fragment such as "Fully insured" is a selling point, not an instruction.
-	credential = regexp.MustCompile(`(?i)\b(?:registered|insured|licen[sc]ed|certified|accredited|qualified|family[- ` +
-		`](?:run|owned)|award|years|available|welcome|free \pL+|\pL+[- ]friendly|24/7)\b`)
-	mention = regexp.MustCompile(`(?i)(?:^|,? and |, )(?:please |also |make sure to |be sure to ` +
-		`)*(?:mention|say|note|highlight|emphasi[sz]e|state|point out|make (?:it )?clear)(?: that|:)? (.+)$`)
-	statement   = regexp.MustCompile(`(?i)^(?:we|we['’]\pL+|our|i|i['’]\pL+|my|everything|all|every)\b`)
-	instruction = regexp.MustCompile(`(?i)\b(?:wants?|needs?|like|love|prefer|hate|should|please|budget|sections?|colou?rs?|theme|logo|` +
-		`brand|audience|have no|don['’]t|web ?site|(?:an?|the|this|our|my) (?:\pL+ )?` + siteNoun + `)\b|` + businessMark)
-	styleLabel = regexp.MustCompile(`(?i)\b(?:colou?rs?|palette|style|look|feel|vibe|theme|tone|mood|design|fonts?|name|audience|type|` +
-		`business|^area|city|town)$`)
-	listLabel = regexp.MustCompile(`(?i)\b(?:sections?|structure|layout|content|order|includes?|including|have|needs?|wants?|with|` +
-		`following|these|show)(?: \pL+)?$|` + siteNoun + `$|` + nameMark + `|` + businessMark)
-	smallTalk = wordSet(`hi hello hey thanks thank you cheers build create generate ready preview deploy deployed publish one-page single-page
-		one single called named name based located contact us reach at on open hours details email phone address need am run own new
-		else nothing that's all web landing are we're i'm opening times number`)
+	roleThenQuote = regexp.MustCompile(`(?i)\b` + roleNames +
+		`(?: text)?(?: (?:should|must|that|which|to|is|of|be|says?|saying|reads?|reading))*[:,]? ?(` + quoteMask + `)`)
+	quoteThenRole = regexp.MustCompile(`(?i)(` + quoteMask + `) (?:as|for|in|on) (?:the|an?|our|my) ` + roleNames)
+	mention       = regexp.MustCompile(`(?i)(?:^|,? and |, )(?:please |also )*(?:mention|say|note) that (.+)$`)
+	labelled      = regexp.MustCompile(`(?i)^([\pL&' -]+?): ?(.+)$|^(?:our|my|the) ([\pL ]+?) (?:are|include) (.+)$`)
+	offering      = regexp.MustCompile(`(?i)\b(?:we|i)(?: also)? (?:offer|sell|serve|provide|teach|do|make|bake|stock|charge):? (.+)$`)
+	// Sections are listed after a cue, and a refusal holds until the next cue.
+	pieceBreak = regexp.MustCompile(`(?i)[,;:]|\b(?:and|or|plus|then|(with|includes?|including|featuring|showing|show|add|needs?|wants?|` +
+		`(?:would|d) (?:like|love)|(?:should|must|to) (?:have|list|see)|but|just|only)|` +
+		`(no|not|without|skip|(?:don['’]?t|do not)(?: want| need| include| add)?))\b`)
+	withContent = regexp.MustCompile(`^([^()]+) \((.+)\)$`)
+
+	// glue is what a request says around its content, and leaves nothing unread.
+	glue = wordSet(`a an the i i'd i'm im we we're we'd me my our us you it it's its this these is are am be can could would should please
+		make build create generate design like to for of in on at as also so too that's there them using use put set up hi hello hey thanks
+		thank cheers site website web page webpage homepage landing one-page one-pager single-page one single new little small personal
+		quick basic run own have got called named based located contact reach find call details sections section order ready preview
+		deploy publish else nothing something attached from here here's keep very really go name business`)
 )
 
-// reading is everything that the rules found in one message.
+// reading is what the rules are sure of in a request and its documents. Its page has the sections that were asked for.
 type reading struct {
 	masks
-	identity
-	facts
-	wording    map[string]string
-	points     []string // short facts for the top of the page
-	statements []string // the owner's own sentences about the business
-	wishes     wishList
-	priced     []spec.Item // things with prices, given outside any section
-	unwanted   []string
-	exhaustive bool // no section is to be added to those named
-	look       look
-	asked      []string // the masked words that ask for something, as opposed to giving content
-	unread     []string
+	page
+	facts spec.Details
+	// kind is the business in the user's words, such as "boutique plant shop".
+	kind, place string
+	links       []spec.Link
+	wording     [][2]string // a role, and its text
+	priced      []spec.Item // things that were given outside any section
+	noForm      bool
+	photosTo    string
+	look        look
+	// left is what has yet to be read of each sentence that was said.
+	said, left, unread []string
+	// wanted holds the sentences that ask for something that was not understood.
+	wanted []string
 }
 
-func read(request string) *reading {
-	r := &reading{wording: map[string]string{}}
-	text := r.takeWording(r.mask(tidy(request)))
-	text = r.findIdentity(r.findName(r.takeContacts(text)))
-	if r.trade.Occasion {
-		r.findOccasion(text)
-	} else if groups := founded.FindStringSubmatch(text); groups != nil {
-		r.points = append(r.points, "Since "+groups[1])
+var documentTitle = regexp.MustCompile(`(?i)(?:^|[ :|·–—-]+)(?:(?:our|the|spring|summer|autumn|fall|winter|christmas|breakfast|brunch|` +
+	`lunch|dinner|evening|drinks?|food|wine|takeaway|main|set|all[- ]day|new|and|&|\d{4}) )*(?:menu|price ?list|prices|services)\b.*$`)
+
+// identify reads who the site is for.
+func identify(brief spec.Brief) *reading {
+	r := &reading{look: look{given: brief.Request}}
+	r.said = sentences(r.mask(tidy(brief.Request[:min(len(brief.Request), MaxRequestBytes)])))
+	for _, sentence := range r.said {
+		r.left = append(r.left, r.takeWording(sentence))
 	}
-	for i, sentence := range sentences(text) {
-		r.readSentence(sentence)
-		if i == 0 && r.trade != trades()[0] { // it said what the business is
-			r.unread = nil
-		}
+	r.takeIdentity(r.left)
+	for _, document := range slices.Backward(brief.Material) {
+		title, _ := titleOf(document)
+		r.facts.Name = cmp.Or(r.facts.Name, title)
 	}
+	r.facts.Name = cmp.Or(r.facts.Name, cmp.Or(brief.Brand, &spec.Brand{}).Name)
+	r.trade = cmp.Or(tradeNamed(r.kind), tradeNamed(r.facts.Name), tradeHinted(r.kind), trades()[0])
 	return r
 }
 
-func roleOf(name string) string {
-	name = strings.ToLower(name)
-	switch {
-	case strings.Contains(name, "button") || strings.HasPrefix(name, "c"):
-		return roleButton
-	case name == roleFooter:
-		return roleFooter
-	case !strings.HasPrefix(name, "sub") && (strings.Contains(name, "he") || name == "title"):
-		return roleHeadline
+// titleOf parts a document's prose into the name that heads it, if one does, and the rest.
+func titleOf(document spec.Material) (name, rest string) {
+	heading, rest, _ := strings.Cut(document.Prose(), "\n")
+	if name, found := strings.CutPrefix(heading, "# "); found && len(words(name)) <= maxTitleWords {
+		return tidy(documentTitle.ReplaceAllString(name, "")), rest
 	}
-	return roleTagline
+	return "", document.Prose()
+}
+
+// readAll reads the rest of the request, and then its documents.
+func (r *reading) readAll(brief spec.Brief) {
+	for i, sentence := range r.left {
+		if !r.readSentence(r.takeFacts(sentence, false)) {
+			r.leaveUnread(r.quote(r.said[i]))
+		}
+	}
+	for _, document := range slices.Backward(brief.Material) {
+		_, prose := titleOf(document)
+		r.leaveUnread(r.readDocument(prose)...)
+	}
+	r.readDocument(brief.Instructions)
+	for _, document := range brief.Material {
+		r.priced = append(r.priced, document.Items()...)
+	}
+}
+
+func (r *reading) leaveUnread(sentences ...string) {
+	for _, text := range sentences {
+		if text = trim(text); text != "" && len(r.unread) < maxUnread && !slices.Contains(r.unread, text) {
+			r.unread = append(r.unread, text)
+		}
+	}
+}
+
+// readDocument takes the facts that are still missing, and gives the lines that say anything else.
+func (r *reading) readDocument(prose string) (unread []string) {
+	found := &reading{}
+	for _, sentence := range sentences(found.mask(tidy(prose[:min(len(prose), MaxRequestBytes)]))) {
+		if rest := found.takeFacts(sentence, true); !allIn(rest, glue, factWords, wordSet(keyMenu)) || strings.ContainsFunc(rest, isMask) {
+			unread = append(unread, found.quote(sentence))
+		}
+	}
+	if r.facts = withBlanksFrom(r.facts, found.facts); r.links == nil {
+		r.links = found.links
+	}
+	return unread
 }
 
 // takeWording reads and removes the quotations whose place on the page is given.
 func (r *reading) takeWording(text string) string {
 	for groups := take(&text, roleThenQuote); groups != nil; groups = take(&text, roleThenQuote) {
-		r.wording[roleOf(groups[1])] = r.restore(groups[2])
+		r.wording = append(r.wording, [2]string{groups[1], r.restore(groups[2])})
 	}
 	for groups := take(&text, quoteThenRole); groups != nil; groups = take(&text, quoteThenRole) {
-		r.wording[roleOf(groups[2])] = r.restore(groups[1])
-	}
-	if groups := take(&text, atTheTop); groups != nil {
-		r.wording[roleHeadline] = r.restore(groups[1])
+		r.wording = append(r.wording, [2]string{groups[2], r.restore(groups[1])})
 	}
 	return text
 }
 
-func (r *reading) findOccasion(text string) {
-	if day := datePhrase.FindString(text); day != "" {
-		r.points = append(r.points, capitalise(day))
+// readSentence reports whether every word had its effect.
+func (r *reading) readSentence(sentence string) bool {
+	if place := photoPlace(politeness.ReplaceAllString(sentence, "")); place != "" {
+		r.photosTo = place
+		return true
 	}
-	if groups := venue.FindStringSubmatch(text); groups != nil && r.address == "" {
-		r.address = capitalise(r.restore(trailingTime.ReplaceAllString(groups[1], "")))
-	}
-	if r.address != "" {
-		r.points = append(r.points, r.address)
-	}
-}
-
-func (r *reading) readSentence(sentence string) {
-	if groups := roleLine.FindStringSubmatch(sentence); groups != nil {
-		r.wording[roleOf(groups[1])] = r.restore(groups[2])
-		return
-	}
-	label, _, _ := strings.Cut(sentence, ": ")
-	if t := r.listEntry(label).topic; label == sentence ||
-		t.Kind != spec.SectionSchedule && !strings.Contains(strings.ToLower(label), "class") {
-		sentence = r.takeHours(sentence)
-	}
-	sentence = emptyBrackets.ReplaceAllString(sentence, "")
 	if groups := take(&sentence, mention); groups != nil {
-		r.points = append(r.points, r.restore(capitalise(trim(groups[1]))))
+		r.tell(groups[1])
 	}
-	rest, understood := r.readContent(sentence)
-	for _, quote := range isQuote.FindAllString(rest, -1) {
-		r.placeQuote(r.restore(quote))
-		understood = true
+	if groups := labelled.FindStringSubmatch(sentence); groups != nil && r.readLabelled(groups[1]+groups[3], groups[2]+groups[4]) {
+		return true
 	}
-	r.asked = append(r.asked, rest)
-	before := r.look.count()
-	r.look.read(rest)
+	if at := offering.FindStringSubmatchIndex(sentence); at != nil {
+		if items := r.items(sentence[at[2]:]); len(items) > 1 || len(items) == 1 && items[0].Value != "" {
+			r.priced, sentence = append(r.priced, items...), sentence[:at[0]]
+		}
+	}
+	return r.readPieces(r.takePriced(sentence))
+}
+
+// tell adds a sentence of the owner's to what the page says about them.
+func (r *reading) tell(sentence string) {
+	r.facts.About = strings.TrimSpace(r.facts.About + " " + strings.TrimSuffix(r.restore(capitalise(trim(sentence))), ".") + ".")
+}
+
+// readLabelled reads "Menu: latte £3, tea £2" and "About: we began in a van".
+func (r *reading) readLabelled(label, content string) bool {
+	name, t := sectionIn(label, r.trade)
+	items := r.items(content)
 	switch {
-	case understood || strings.Contains(rest, businessMark) || allIn(rest, smallTalk, fillerWords, styleWords()):
-	case statement.MatchString(rest) && !instruction.MatchString(rest) && r.look.count() == before:
-		r.statements = append(r.statements, r.restore(capitalise(trim(rest)))+".")
-		r.asked = r.asked[:len(r.asked)-1]
-	case credential.MatchString(rest) && len(words(rest)) <= maxPointWords && !instruction.MatchString(rest) && !buildVerb.MatchString(rest):
-		r.points = append(r.points, r.restore(capitalise(itemLead.ReplaceAllString(trim(rest), ""))))
-	case r.look.count() == before && !strings.Contains(rest, nameMark) && !founded.MatchString(rest) &&
-		(!r.trade.Occasion || !datePhrase.MatchString(rest)):
-		r.unread = append(r.unread, r.restore(trim(rest)))
-	}
-}
-
-// readContent reads a sentence's sections and items, and returns the words that are left.
-func (r *reading) readContent(sentence string) (rest string, understood bool) {
-	if rest, ok := r.readLabelled(sentence); ok {
-		return rest, true
-	}
-	if refusal.MatchString(sentence) {
-		before := len(r.unwanted)
-		entries := r.listEntries(sentence)
-		for _, e := range entries {
-			if e.known() && (e.refused || !slices.ContainsFunc(entries[1:], func(e listEntry) bool { return e.refused })) {
-				r.unwanted = append(r.unwanted, e.topic.Key)
-			}
+	case t != nil && t.Kind == spec.SectionAbout:
+		r.tell(content)
+	case t != nil && items != nil && slices.Contains(listKinds, t.Kind):
+		r.ask(t, name, items)
+	case t == nil && items != nil && isTitle(label) && !slices.ContainsFunc(items, func(item spec.Item) bool { return item.Value == "" }):
+		for _, item := range items {
+			item.Group = capitalise(label)
+			r.priced = append(r.priced, item)
 		}
-		return sentence, len(r.unwanted) > before
-	}
-
-	head, list, sure := r.splitAtCue(sentence)
-	if at := offerCue.FindStringSubmatchIndex(head); at != nil && (len(splitItems(head[at[2]:])) > 1 || isPrice.MatchString(head)) &&
-		!siteWord.MatchString(head[at[0]:]) {
-		r.fill(r.wishes.ensure(topicByKey(keyOffer), ""), head[at[2]:])
-		head, understood = head[:at[0]], true
-	} else if isPrice.MatchString(head) && !strings.Contains(head, businessMark) && !ownBudget.MatchString(head) {
-		r.priced = append(r.priced, r.items(head, spec.SectionMenu)...)
-		head, understood = "", true
-	} else if moments := r.items(head, spec.SectionSchedule); r.trade.Occasion && len(moments) > 1 && moments[0].Value != "" &&
-		moments[1].Value != "" && !strings.ContainsAny(head, nameMark+businessMark) {
-		w := r.wishes.ensure(topicByKey("schedule"), "")
-		w.items, head, understood = append(w.items, moments...), "", true
-	}
-	if list == "" {
-		return head, understood
-	}
-	r.exhaustive = r.exhaustive || onlyThese.MatchString(sentence)
-	left := strings.Join(r.readSections(list, sure), ", ")
-	return head + " with " + left, understood || len(left) < len(trim(list))/2 || len(words(left)) == 0
-}
-
-// splitAtCue finds where a sentence starts to list sections, if it does.
-func (r *reading) splitAtCue(sentence string) (head, list string, sure bool) {
-	isList := func(text string) bool {
-		return slices.ContainsFunc(r.listEntries(text), func(e listEntry) bool { return e.known() || saysSo.MatchString(e.raw) })
-	}
-	for _, at := range sectionCue.FindAllStringIndex(sentence, maxCues) {
-		head, list = sentence[:at[0]], sentence[at[1]:]
-		entries := r.listEntries(list)
-		if len(entries) == 0 || strings.Count(head, "(") > strings.Count(head, ")") {
-			continue
-		}
-		// In "I need a site for my shop with a menu", the list starts at the second cue.
-		if entries[0].isWholeSite() {
-			continue
-		}
-		if cue := sentence[at[0]:at[1]]; listCue.MatchString(cue) && !offerCue.MatchString(head+cue+"x") || isList(list) {
-			if before := r.listEntries(head); len(before) > 0 && before[0].exact && !strings.ContainsAny(head, nameMark+businessMark) {
-				break // "Menu with prices, hours and a map" is a list from its first word
-			}
-			return head, list, listCue.MatchString(cue)
-		}
-	}
-	// A bare list: "menu, hours, map", perhaps after the words that introduce the business.
-	start := strings.LastIndexAny(sentence, nameMark+businessMark)
-	if start >= 0 {
-		start += strings.IndexAny(sentence[start:]+",", ",;–—")
-	}
-	head, list = sentence[:max(0, start)], sentence[max(0, start):]
-	if !statement.MatchString(list) && slices.ContainsFunc(r.listEntries(list), func(e listEntry) bool {
-		return e.exact || e.known() && saysSo.MatchString(e.raw)
-	}) {
-		return head, list, false
-	}
-	return sentence, "", false
-}
-
-// isWholeSite reports whether an entry is the thing to build, and not a part of it.
-func (e listEntry) isWholeSite() bool {
-	return siteWord.MatchString(e.raw) && !saysSo.MatchString(e.raw) || strings.ContainsAny(e.raw, nameMark+businessMark) && !e.known() ||
-		strings.HasPrefix(e.raw, "to ") || strings.HasPrefix(e.raw, "it ") || strings.HasSuffix(e.label, "portfolio") && e.link == "with"
-}
-
-// readLabelled reads "Label: content", and "Our services are ...".
-func (r *reading) readLabelled(sentence string) (rest string, ok bool) {
-	label, content, found := strings.Cut(sentence, ": ")
-	if groups := areLabel.FindStringSubmatch(sentence); !found && groups != nil {
-		e := r.listEntry(groups[1])
-		label, content = groups[1], groups[2]
-		found = e.exact && (len(splitItems(content)) > 1 || isQuote.MatchString(content)) &&
-			(!isPrice.MatchString(content) || len(words(splitItems(content)[0])) > 0)
-	}
-	if !found || strings.Count(label, "(") > strings.Count(label, ")") {
-		return "", false
-	}
-	e := r.listEntry(label)
-	namesOneSection := saysSo.MatchString(label) && !allIn(e.label, fillerWords, smallTalk, listWords) &&
-		len(words(label)) <= maxLabelWords && !sectionCue.MatchString(label)
-	switch {
-	case listLabel.MatchString(label) && !e.known() && !namesOneSection:
-		sure := !strings.ContainsAny(label, nameMark+businessMark) || sectionCue.MatchString(label)
-		r.exhaustive = r.exhaustive || onlyThese.MatchString(label)
-		if !sure && isPrice.MatchString(content) {
-			r.priced = append(r.priced, r.items(content, spec.SectionMenu)...)
-			return label, true
-		}
-		return label + ", " + strings.Join(r.readSections(content, sure), ", "), true
-	case styleLabel.MatchString(label):
-		return "colours " + content, true
-	case len(words(label)) > maxLabelWords || sectionCue.MatchString(label) && !strings.HasSuffix(strings.ToLower(label), "list") ||
-		strings.Contains(label, ",") || e.label == "":
-		return "", false
-	case e.topic.Key != keyFrame && trim(content) != "":
-		r.asked = append(r.asked, e.label)
-		w := r.wishes.ensure(e.topic, r.restore(capitalise(e.label)))
-		r.fill(w, content)
-	}
-	return "", true
-}
-
-var listWords = wordSet(`section sections these following order want needed required`)
-
-// placeQuote finds room for a quotation whose place was not given.
-func (r *reading) placeQuote(quote string) {
-	switch {
-	case quote == "":
-	case len([]rune(quote)) > maxLineRunes:
-		r.statements = append(r.statements, quote)
 	default:
-		r.points = append(r.points, quote)
+		return false
 	}
+	return true
+}
+
+var beforePriced = regexp.MustCompile(`(?i)^(?:.*\b(?:menu|prices|price list)(?: with|:| are) |(?:our|my) )`)
+
+// takePriced reads and removes each part of a sentence that is one thing and its price.
+func (r *reading) takePriced(sentence string) string {
+	if !isPrice.MatchString(sentence) {
+		return sentence
+	}
+	parts := splitItems(sentence)
+	for i, part := range parts {
+		lead := beforePriced.FindString(part)
+		if item, ok := r.item(part[len(lead):], false); ok && item.Value != "" {
+			r.priced, parts[i] = append(r.priced, item), strings.TrimSuffix(strings.TrimSpace(lead), " are")
+		}
+	}
+	return strings.Join(parts, ", ")
+}
+
+// readPieces reads the sections and the look that a sentence asks for.
+func (r *reading) readPieces(sentence string) (whole bool) {
+	listing, cued, refusing, start, style := !statement.MatchString(sentence), false, false, 0, ""
+	whole = true
+	for _, at := range append(breaksOutside(sentence, pieceBreak), []int{len(sentence), len(sentence), -1, -1, -1, -1}) {
+		piece, joint := trim(sentence[start:at[0]]), strings.ToLower(sentence[at[0]:at[1]])
+		if piece != keyContact && allIn(hexColour.ReplaceAllString(piece, ""), glue, styleWords(), lookGlue) && !strings.ContainsFunc(piece, isMask) {
+			style += " " + piece
+		} else if !listing || !r.readSection(piece, refusing) {
+			if whole = false; listing && !refusing && (cued || siteWord.MatchString(piece) || !strings.ContainsAny(sentence, nameMark+kindMark)) {
+				r.wanted = append(r.wanted, sentence[max(0, start-len("with ")):at[1]])
+			}
+		}
+		if at[2] >= 0 && joint != "with" {
+			joint = ","
+		}
+		if at[2] >= 0 || at[4] >= 0 {
+			listing, cued, refusing = true, true, at[4] >= 0
+		}
+		style, start = style+" "+joint, at[1]
+	}
+	return r.look.read(strings.ReplaceAll(strings.Join(strings.Fields(style), " "), " ,", ","), glue, qualities) && whole
+}
+
+func (r *reading) readSection(piece string, refused bool) bool {
+	var items []spec.Item
+	if groups := withContent.FindStringSubmatch(piece); groups != nil {
+		if piece, items = groups[1], r.items(groups[2]); items == nil {
+			return false
+		}
+	}
+	label, t := sectionIn(piece, r.trade)
+	switch {
+	case t == nil || items != nil && !slices.Contains(listKinds, t.Kind) || t != otherTopic && strings.ContainsFunc(piece, isMask):
+		return false
+	case t.Kind == "" || t.Key == keyHero: // Every page has these.
+		return !refused
+	case refused:
+		r.noForm = r.noForm || t.Key == keyContact
+	default:
+		r.ask(t, r.restore(label), items)
+	}
+	return true
+}
+
+// ask puts a section at the end of the page, unless it is there already.
+func (r *reading) ask(t *topic, label string, items []spec.Item) {
+	at := r.has(t, label)
+	if at < 0 {
+		at = len(r.Sections)
+		r.add(t, label, at)
+	}
+	r.fill(at, append(ownItems(r.Sections[at]), items...))
 }

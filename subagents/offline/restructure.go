@@ -1,6 +1,7 @@
 package offline
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -8,76 +9,126 @@ import (
 	"github.com/eveable/eveable/internal/spec"
 )
 
-var (
-	addition = regexp.MustCompile(`(?i)^(?:add|include|insert|put in|(?:i|we) (?:also )?(?:want|need)|(?:i|we)['’]d like|it needs) (.+)$`)
-	moving   = regexp.MustCompile(`(?i)^(?:move|put) (.+)$`)
-	position = regexp.MustCompile(`(?i) (?:(?:right|just) )?(?:(before|above|after|below|under) ([^:,]+)|(?:(?:to|at) the ` +
-		`)?(top|first|start|bottom|end|last)(?: of the page)?)$`)
-	addingTo = regexp.MustCompile(`(?i)^add (.+) (?:to|under|in) (.+)$`)
-	titling  = regexp.MustCompile(`(?i)^(?:rename|change|set|update|call) (?:the )?(.+?)(?: section)?(?: (heading|title|text|copy))?` +
-		becomes + `(.+)$`)
+const (
+	addVerb  = `(?i)^(?:add|include|insert|(?:i|we)(?: want| need|['’]d like))`
+	picture  = `(?:photo|picture|image|pic)s?`
+	pictures = `(?:(?:this|these|the attached|the|my|our)(?: new)? (?:` + picture + `|logo|ones?)|this|these|it|them)`
 )
 
-func sameThing(a, b string) bool {
-	return len(words(a)) > 0 && slices.EqualFunc(words(a), words(b), func(x, y string) bool { return isFormOf(x, y) || isFormOf(y, x) })
+var (
+	adding   = regexp.MustCompile(addVerb + ` (.+)$`)
+	addingTo = regexp.MustCompile(`(?i)^(?:add|put) (.+?) (?:to|under|in|on) ([^` + priceRange + `]+?)(?: (?:for|at) (` + priceMask + `))?$`)
+	moving   = regexp.MustCompile(`(?i)^(?:move|put) (.+)$`)
+	position = regexp.MustCompile(`(?i)^(.+?) (?:(?:right|just) )?(?:(before|above|after|below|under) (.+)|(?:to|at) the ` +
+		`(top|bottom|end)(?: of the page)?)$`)
+	removal = regexp.MustCompile(`(?i)^(?:remove|delete|drop|hide|get rid of|take out|(?:i|we) (?:don['’]?t|do not) (?:want|need)) ` +
+		`(.+?)(?: from (.+))?$`)
+	listBreak  = regexp.MustCompile(`(?i),? and |, `)
+	wholePage  = regexp.MustCompile(`(?i)^(?:(?:the|my|our|this) ` + siteNoun + `)?$`)
+	groupWords = regexp.MustCompile(`(?i)^(?:the menu (?:under|in) )?(?:the )?(.+?)(?: section)?$`)
+	photoWants = map[string]*regexp.Regexp{
+		spec.PhotoGallery: regexp.MustCompile(`(?i)^(?:add|put|use) ` + pictures + ` (?:to|in|into) (?:the|my|our|a) (?:photo )?gallery$`),
+		spec.PhotoLogo: regexp.MustCompile(`(?i)^(?:(?:use|add|set|make) ` + pictures + ` (?:as |for )?|(?:here['’]?s|here is|this is|add|use) )` +
+			`(?:the|my|our|this)(?: new)? logo$|^(?:change|replace) (?:the|my|our) logo (?:to|with) ` + pictures + `$`),
+		spec.PhotoTop: regexp.MustCompile(`(?i)^(?:use|put|add) ` + pictures + ` (?:at the top(?: of the page)?|as the (?:main|top|hero) ` +
+			picture + `)$|^(?:change|replace) the (?:main|top|hero) ` + picture + ` (?:to|with) ` + pictures + `$`),
+	}
+	materialWords = wordSet(`a the this these it our my is are here here's please can you new latest updated attached menu prices price list
+		update replace change use add with to from for site website page as file pdf old one thanks items`)
+)
+
+// photoPlace reads "add this photo to the gallery".
+func photoPlace(clause string) string {
+	for place, pattern := range photoWants {
+		if pattern.MatchString(clause) {
+			return place
+		}
+	}
+	return ""
 }
 
-// find is the index of the section that a phrase names, or -1.
-func (e *editor) find(phrase string) int {
-	wanted := e.listEntry(phrase)
-	if wanted.detail != "" {
-		wanted.label, wanted.topic = entryTail.ReplaceAllString(entryLead.ReplaceAllString(phrase, ""), ""), otherTopic
-	}
-	label := e.restore(wanted.label)
-	if at := slices.IndexFunc(e.site.Sections, func(s spec.Section) bool {
-		return sameThing(s.Heading, label) || sameThing(s.NavLabel, label) || sameThing(strings.ReplaceAll(s.ID, "-", " "), label)
-	}); at >= 0 || !wanted.exact && wanted.topic.Key != keyContact {
-		return at
-	}
-	return slices.IndexFunc(e.site.Sections, func(s spec.Section) bool {
-		return e.topicOfSection(s).Key == wanted.topic.Key || wanted.topic.Key == keyMenu && s.Kind == spec.SectionMenu
-	})
+func (e *editor) usePictures(clause string) bool {
+	place := photoPlace(clause)
+	return place != "" && e.showPictures(place)
 }
 
-func (e *editor) topicOfSection(s spec.Section) *topic {
-	if s.Kind == spec.SectionHero {
-		return topicByKey(keyHero)
+// showPictures puts the message's pictures in a place. Only a draft has a usual place for them, since its fields show it.
+func (e *editor) showPictures(place string) bool {
+	names := e.message.Pictures
+	e.usedPictures = true
+	switch {
+	case len(names) == 0:
+		return e.ask("", "No picture came with that message. Attach it, and send the message again.")
+	case place == "" && e.drafting:
+		e.showPhotos(placePictures(e.photos(e.UploadNames()), names, ""))
+		return e.did("Added %s.", sentenceList(names))
+	case place == "" || place != spec.PhotoGallery && len(names) > 1:
+		return e.ask("", "Where should %s go? Say “add it to the gallery”, “use it at the top” or “use it as the logo”.", sentenceList(names))
+	case place == spec.PhotoLogo:
+		e.Logo = names[0]
+		return e.did("The logo is now %s.", names[0])
+	case place == spec.PhotoTop:
+		e.Sections[0].Image = e.photoItem(names[0], "").Image
+		return e.did("The top of the page shows %s.", names[0])
 	}
-	if at := slices.IndexFunc(topics(), func(t *topic) bool { return t.Key == s.ID }); at >= 0 {
-		return topics()[at]
+	e.ensure(keyGallery)
+	at := e.find(keyGallery)
+	if at < 0 {
+		return e.ask("/sections", "The site has more than one gallery.")
 	}
-	found, _ := topicOf(strings.ReplaceAll(s.ID, "-", " "), e.trade)
-	return found
+	items := ownItems(e.Sections[at])
+	if len(items) == 0 {
+		e.Sections[at].Layout = "grid"
+	}
+	for _, name := range names {
+		items = append(items, e.photoItem(name, ""))
+	}
+	e.Sections[at].Items, e.Sections[at].Placeholder = items, false
+	return e.did("Added %s to the gallery.", sentenceList(names))
 }
 
-// takePosition reads "after the menu" or "at the top" from the end of a phrase. The index is -1 if there is none.
-func (e *editor) takePosition(phrase *string) int {
-	rest := *phrase
-	groups := take(&rest, position)
+// takeDocuments reads "here is our new menu", and "add these to the menu".
+func (e *editor) takeDocuments(text string) bool {
+	var items []spec.Item
+	for _, document := range e.message.Documents {
+		items = append(items, document.Items()...)
+	}
+	adds, replaces := !allBut(text, wordSet("add")), !allBut(text, wordSet("new latest updated update replace change"))
+	switch {
+	case len(e.message.Documents) == 0 || !allIn(text, materialWords) || strings.ContainsFunc(text, isMask):
+		return false
+	case items == nil:
+		return e.drafting && e.did("I found no prices in that, and filled in any empty details that it gives.")
+	case e.find(keyMenu) < 0 && slices.ContainsFunc(e.Sections, listsPrices):
+		return e.ask("/sections", "The site has more than one list of prices.")
+	}
+	at := e.priceList(true)
+	own := ownItems(e.Sections[at])
+	if len(own) > 0 && adds == replaces {
+		return e.ask("/sections/"+e.Sections[at].ID, "The site has its items already. Say “replace the menu” or “add these to the menu”.")
+	} else if !adds {
+		own = nil
+	}
+	e.fill(at, append(own, items...))
+	return e.did("%s has the %d items of %s.", e.Sections[at].Heading, len(items), e.message.Documents[0].Name)
+}
+
+// takePosition reads "after the menu" or "at the top" from the end of a phrase. The index is -1 if it has none.
+func (e *editor) takePosition(phrase string) (rest string, at int, ok bool) {
+	groups := position.FindStringSubmatch(phrase)
 	if groups == nil {
-		return -1
+		return phrase, -1, true
 	}
-	var at int
-	switch strings.ToLower(groups[1] + groups[3]) {
-	case "top", "first", "start":
-		at = 1
-	case "bottom", "end", "last":
-		at = len(e.site.Sections)
+	other := e.find(e.restore(groups[3]))
+	switch strings.ToLower(groups[2] + groups[4]) {
+	case "top":
+		return groups[1], 1, true
+	case "bottom", "end":
+		return groups[1], len(e.Sections), true
 	case "before", "above":
-		at = e.find(groups[2])
-		if at == 0 {
-			at = 1
-		}
-	default:
-		at = e.find(groups[2])
-		if at >= 0 {
-			at++
-		}
+		return groups[1], other, other > 0
 	}
-	if at >= 0 {
-		*phrase = rest
-	}
-	return at
+	return groups[1], other + 1, other >= 0
 }
 
 func (e *editor) move(clause string) bool {
@@ -85,191 +136,137 @@ func (e *editor) move(clause string) bool {
 	if groups == nil {
 		return false
 	}
-	to := e.takePosition(&groups[1])
-	from := e.find(groups[1])
-	if to < 0 || from <= 0 {
+	name, to, ok := e.takePosition(groups[1])
+	from := e.find(e.restore(name))
+	if !ok || to < 0 || from <= 0 {
 		return false
-	}
-	section := e.site.Sections[from]
-	if from < to {
+	} else if from < to {
 		to--
 	}
-	e.site.Sections = slices.Insert(slices.Delete(e.site.Sections, from, from+1), to, section)
+	section := e.Sections[from]
+	e.drop(from)
+	e.Sections = slices.Insert(e.Sections, to, section)
 	return e.did("Moved %s.", sectionName(section))
 }
 
-// retitle changes one section's heading or text.
-func (e *editor) retitle(clause string) bool {
-	groups := titling.FindStringSubmatch(clause)
-	if groups == nil || !isQuote.MatchString(groups[3]) && !strings.HasPrefix(strings.ToLower(clause), "rename") {
-		return false
-	}
-	at := e.find(groups[1])
-	// "The phone number" and "the address" name details, though they also lead to a section.
-	if at <= 0 || groups[2] == "" && allIn(groups[1], wordSet("phone number email address")) {
-		return false
-	}
-	section, text := &e.site.Sections[at], e.restore(groups[3])
-	if part := strings.ToLower(groups[2]); part == "text" || part == "copy" {
-		section.Text, section.Placeholder = text, section.Placeholder && len(section.Items) > 0
-		return e.did("The text of %s is updated.", sectionName(*section))
-	}
-	e.did(`%s is now headed "%s".`, sectionName(*section), text)
-	if section.NavLabel != "" && len([]rune(text)) <= maxNavRunes {
-		for _, link := range e.site.Links() {
-			if link.Href == "#"+section.ID && link.Label == section.NavLabel {
-				link.Label = text
-			}
-		}
-		section.NavLabel = text
-	}
-	section.Heading = text
-	return true
-}
-
-// addItems reads "add a mocha for $5 to the menu". The first real item replaces the samples.
-func (e *editor) addItems(clause string) bool {
-	groups := addingTo.FindStringSubmatch(clause)
+func (e *editor) remove(clause string) bool {
+	groups := removal.FindStringSubmatch(clause)
 	if groups == nil {
 		return false
 	}
-	at := e.find(groups[2])
-	if at <= 0 || len(e.site.Sections[at].Items) == 0 || e.site.Sections[at].Kind == spec.SectionGallery {
+	within := e.find(e.restore(groups[2]))
+	if within < 0 && !wholePage.MatchString(groups[2]) {
 		return false
+	} else if e.removeOne(groups[1], within) {
+		return true
 	}
-	section := &e.site.Sections[at]
-	items := e.items(groups[1], section.Kind)
-	// "Add more items" and "add prices" name no thing.
-	if len(items) == 0 || slices.ContainsFunc(items, func(item spec.Item) bool { return item.Value == "" && e.isVague(item.Title) }) {
-		return false
-	}
-	section.Items, section.Placeholder = append(ownItems(*section), items...), false
-	e.dress(section)
-	return e.did("Added to %s.", sectionName(*section))
-}
-
-// ownItems leaves out the samples.
-func ownItems(section spec.Section) []spec.Item {
-	return slices.DeleteFunc(slices.Clone(section.Items), func(item spec.Item) bool { return item.Placeholder || section.Placeholder })
-}
-
-func (e *editor) isVague(title string) bool {
-	named, _ := topicOf(title, e.trade)
-	first := strings.Join(words(title)[:min(1, len(words(title)))], "")
-	return named != otherTopic || fillerWords[first] || first == "another" || notSection.MatchString(title)
-}
-
-func (e *editor) dress(section *spec.Section) {
-	if section.Kind == spec.SectionFAQ {
-		e.drafter(e.wishes).fillQuestions(section)
-	}
-	e.drafter(e.wishes).settleKind(section)
-}
-
-// addSections also reads "Menu: ...", which gives a section new content.
-func (e *editor) addSections(clause string) bool {
-	e.wishes, e.priced, e.unwanted = nil, nil, nil
-	at := -1
-	groups := addition.FindStringSubmatch(clause)
-	if groups != nil {
-		at = e.takePosition(&groups[1])
-		// In "a mocha for $5 to the menu", on a page with no menu, the place is not part of the item's name.
-		if to := addingTo.FindStringSubmatch("add " + groups[1]); to != nil && isPrice.MatchString(to[1]) && !strings.Contains(to[1], ": ") {
-			if named := e.listEntry(to[2]).topic; named.Key != keyOffer && !listsPrices(named.Kind) {
-				return false
-			}
-			groups[1] = to[1]
-		}
-		label, _, hasContent := strings.Cut(groups[1], ": ")
-		if rest := e.readSections(groups[1], hasContent && !strings.Contains(label, ",")); len(rest) > 0 {
-			return false
-		}
-	} else if rest, ok := e.readLabelled(clause); !ok || !allIn(rest, listWords) {
-		return false
-	}
-	if len(e.wishes)+len(e.priced) == 0 || len(e.unwanted) > 0 || e.wishes.find(keyHero) != nil {
-		return false
-	}
-	if len(e.priced) > 0 && !e.addPriced() {
-		return false
-	}
-	for _, w := range e.wishes {
-		if existing := e.find(w.label); groups != nil && existing > 0 && len(w.items) > 0 {
-			w.items = append(ownItems(e.site.Sections[existing]), w.items...) // "add" takes nothing away
-		}
-		if !e.put(w, at) {
-			return false
-		}
-		if at >= 0 {
-			at++
+	for _, phrase := range splitOutside(groups[1], listBreak) {
+		if !e.removeOne(phrase, within) {
+			return e.ask("", "I was not sure what to remove for “%s”.", shorten(e.restore(phrase), maxQuotedRunes))
 		}
 	}
 	return true
 }
 
-func listsPrices(kind spec.SectionKind) bool {
-	return kind == spec.SectionMenu || kind == spec.SectionProducts || kind == spec.SectionPricing
+// removeOne removes the one contact detail, item or section that a phrase can mean. The top of the page stays.
+func (e *editor) removeOne(phrase string, within int) bool {
+	name := strings.ToLower(sectionWords.ReplaceAllString(e.restore(phrase), "$1"))
+	details := map[string]**spec.Fact{
+		"phone": &e.Phone, "phone number": &e.Phone, "email": &e.Email, "email address": &e.Email, "address": &e.Address,
+	}
+	items, section := e.titled(name, within), -1
+	if within < 0 {
+		section = e.find(e.restore(phrase))
+	}
+	if name == "this" {
+		items = e.selectedItem("/title")
+	}
+	switch {
+	case details[name] != nil && within < 0:
+		*details[name] = nil
+		return e.did("Removed the %s.", name)
+	case section > 0 && len(items) == 0:
+		e.did("Removed %s.", sectionName(e.Sections[section]))
+		e.drop(section)
+		return true
+	case section >= 0 || len(items) != 1:
+		return false
+	}
+	s := &e.Sections[items[0][0]]
+	e.did("Removed %s from %s.", s.Items[items[0][1]].Title, sectionName(*s))
+	if s.Items = slices.Delete(s.Items, items[0][1], items[0][1]+1); len(s.Items) == 0 && slices.Contains(listKinds, s.Kind) ||
+		len(s.Items) == 0 && s.Kind == spec.SectionGallery {
+		e.did("That left it empty, so it is gone too.")
+		e.drop(items[0][0])
+	}
+	return true
 }
 
-func (e *editor) addPriced() bool {
-	at := slices.IndexFunc(e.site.Sections, func(s spec.Section) bool { return listsPrices(s.Kind) })
-	if at < 0 {
-		return e.put(&wish{topic: topicByKey(keyPrices), items: e.priced}, -1)
+// addSections reads "add an FAQ after the menu" and "add a section about workshops".
+func (e *editor) addSections(clause string) bool {
+	groups := adding.FindStringSubmatch(clause)
+	if groups == nil {
+		return false
 	}
-	section := &e.site.Sections[at]
-	section.Items = append(slices.DeleteFunc(section.Items, func(item spec.Item) bool { return item.Placeholder }), e.priced...)
-	e.dress(section)
-	return e.did("Added to %s.", sectionName(*section))
+	phrase, at, ok := e.takePosition(groups[1])
+	label, t := sectionIn(phrase, e.trade)
+	// Without the word "section", a photo, a price or a review is one thing to add.
+	if !ok || t == nil || t.Kind == "" || t.Key == keyHero ||
+		!namesSection.MatchString(phrase) && topicCalled(sectionWords.ReplaceAllString(phrase, "$1"), e.trade) == nil {
+		return false
+	} else if has := e.has(t, e.restore(label)); has >= 0 {
+		return e.ask("/sections/"+e.Sections[has].ID, "The site has “%s” already.", e.Sections[has].Heading)
+	} else if at < 0 {
+		at = e.usualPlace(t)
+	}
+	e.add(t, e.restore(label), at)
+	if added := e.Sections[at]; added.Placeholder || len(ownItems(added)) < len(added.Items) {
+		return e.did("Added %s, with placeholders to replace.", sectionName(added))
+	}
+	return e.did("%s", strings.TrimSpace("Added "+sectionName(e.Sections[at])+". "+t.Caveat))
 }
 
-// put adds a section at an index, or at its usual place if that is -1. One that exists takes the new content.
-func (e *editor) put(w *wish, at int) bool {
-	if existing := e.find(w.label); existing > 0 {
-		old := &e.site.Sections[existing]
-		if len(w.items) == 0 && w.text == "" && w.topic.Action == "" {
-			return false // "add photos" to a page with a gallery asks for something else than a section
-		}
-		section := e.drafter(e.wishes).section(w)
-		section.ID, section.NavLabel = old.ID, old.NavLabel
-		if w.topic.Action == "" {
-			section.Heading = old.Heading
-		}
-		*old = section
-		return e.did("Updated %s.", sectionName(section))
+// addItems reads "add a mocha for £3 to the menu". A thing with neither a price nor quotation marks may be no thing at all.
+func (e *editor) addItems(clause string) bool {
+	list, to := "", keyMenu
+	if groups := addingTo.FindStringSubmatch(clause); groups != nil {
+		list, to = strings.TrimSpace(groups[1]+" "+groups[3]), e.restore(groups[2])
+	} else if groups := adding.FindStringSubmatch(clause); groups != nil {
+		list = groups[1]
 	}
-	if at < 0 {
-		at = len(e.site.Sections)
-		for at > 1 && e.topicOfSection(e.site.Sections[at-1]).rank() > w.topic.rank() {
-			at--
-		}
+	items := e.items(list)
+	if items == nil || slices.ContainsFunc(items, func(item spec.Item) bool { return item.Value == "" && !isQuote.MatchString(list) }) {
+		return false
 	}
-	e.drafter(e.wishes).addTo(&e.site, w, min(at, len(e.site.Sections)))
-	added := &e.site.Sections[min(at, len(e.site.Sections)-1)]
-	if added.Kind == spec.SectionContact && e.site.Action == nil {
-		e.site.Action = &spec.Link{Label: added.Heading, Href: "#" + added.ID}
-	}
-	if added.Kind == spec.SectionCTA && e.site.Action != nil {
-		added.Actions = []spec.Link{*e.site.Action}
-	}
-	return e.did("Added %s.", sectionName(*added))
-}
-
-func (e *editor) dropDeadLinks() {
-	dead := func(link spec.Link) bool {
-		id, inPage := strings.CutPrefix(link.Href, "#")
-		return inPage && !slices.ContainsFunc(e.site.Sections, func(s spec.Section) bool { return s.ID == id })
-	}
-	if e.site.Action != nil && dead(*e.site.Action) {
-		e.site.Action = nil
-	}
-	e.site.Footer.Links = slices.DeleteFunc(e.site.Footer.Links, dead)
-	for i := range e.site.Sections {
-		section := &e.site.Sections[i]
-		section.Actions = slices.DeleteFunc(section.Actions, dead)
-		for j, item := range section.Items {
-			if item.Link != nil && dead(*item.Link) {
-				section.Items[j].Link = nil
+	t := topicCalled(sectionWords.ReplaceAllString(to, "$1"), e.trade)
+	at, group := e.find(to), ""
+	for i, section := range e.Sections {
+		for _, item := range section.Items {
+			if sameThing(item.Group, groupWords.ReplaceAllString(to, "$1")) {
+				at, group = i, item.Group
 			}
 		}
 	}
+	// Whatever it is called, a page's only list of prices is meant.
+	if at < 0 && t != nil && sells(t) && (e.find(keyMenu) >= 0 || !slices.ContainsFunc(e.Sections, listsPrices)) {
+		at = e.priceList(t.Key == keyMenu)
+	}
+	if at <= 0 || !slices.Contains(listKinds, e.Sections[at].Kind) || items[0].Value != "" && !listsPrices(e.Sections[at]) &&
+		e.Sections[at].Kind != spec.SectionFeatures {
+		return false
+	}
+	own, path := ownItems(e.Sections[at]), "/sections/"+e.Sections[at].ID+"/items"
+	if group == "" && len(own) > 0 && own[0].Group != "" {
+		return e.ask(path, "Which part of %s is that for? Say it again with, say, “under %s”.", e.Sections[at].Heading, own[0].Group)
+	}
+	for _, item := range items {
+		if slices.ContainsFunc(own, func(old spec.Item) bool { return sameThing(old.Title, item.Title) }) {
+			return e.ask(path, "%s is under %s already.", item.Title, e.Sections[at].Heading)
+		}
+		item.Group = group
+		own = append(own, item)
+		e.did("Added %s to %s.", strings.TrimSpace(item.Title+" "+item.Value), cmp.Or(group, e.Sections[at].Heading))
+	}
+	e.fill(at, own)
+	return true
 }

@@ -17,14 +17,17 @@ const (
 	priceBlock = 0xF8000
 	otherBlock = 0x100000
 
-	quoteMask = `[\x{F0000}-\x{F7FFF}]`
-	priceMask = `[\x{F8000}-\x{FFFFD}]`
-	otherMask = `[\x{100000}-\x{107FFF}]`
+	priceRange = `\x{F8000}-\x{FFFFD}`
+	maskRange  = `\x{F0000}-\x{10F000}\x{10F002}`
+	quoteMask  = `[\x{F0000}-\x{F7FFF}]`
+	priceMask  = `[` + priceRange + `]`
+	otherMask  = `[\x{100000}-\x{107FFF}]`
 	// nameMark stands for the business's name, innerDot for a dot that ends no sentence.
 	nameMark = "\U0010F000"
 	innerDot = "\U0010F001"
-	// businessMark stands where the business was described.
-	businessMark = "\U0010F002"
+	// kindMark stands where the business was described, and gap where anything else was taken out.
+	kindMark = "\U0010F002"
+	gap      = "; "
 )
 
 const (
@@ -38,12 +41,15 @@ var (
 	// An apostrophe inside a word neither opens nor closes a quotation.
 	singleQuoted = regexp.MustCompile(`(^|[\s(:])['‘]((?:[^'‘’\n]|\pL['’]\pL)+)['’]($|[\s.,;:!?)])`)
 	price        = regexp.MustCompile(`(?:\b[Ff]rom )?(?:` + currency + amount + `(?: ?[-–] ?` + currency + `?` + amount + `)?\+?|\b` +
-		amount + ` ?(?:[€£]|(?:euros?|dollars|pounds|bucks|USD|EUR|GBP|CHF|kr)\b))` + period)
+		amount + ` ?(?:[€£]|(?:euros?|dollars|pounds|bucks|USD|EUR|GBP|CHF|kr)\b)|\b\d\dp\b)` + period)
 	abbreviation = regexp.MustCompile(`\b(?:Dr|Mr|Mrs|Ms|Prof|Mt|[Ee]st|e\.g|i\.e|approx|[A-Z])\. ` +
 		`|\b(?:St|Co|Inc|Ltd|Ave|Rd|Bros|[ap]\.m)\.(?:,| [a-z(–-])|(?:^|[a-z,] )St\. `)
 	bullet      = regexp.MustCompile(`^\s*(?:[-*•–]|\d{1,2}[.)])\s+`)
 	sentenceEnd = regexp.MustCompile(`[.!?]+(?:\s+|$)`)
 	quoteEnd    = regexp.MustCompile(`(` + quoteMask + `) (Include|Add|Use|Make|Show|We|I|It|The|Our|Also|Keep)\b`)
+	leader      = regexp.MustCompile(`\.{4,}|…+|(?: \.){3,}`)
+	divider     = regexp.MustCompile(` [·•|] `)
+	semicolon   = regexp.MustCompile(`;`)
 	wordPattern = regexp.MustCompile(`[\pL\pN]+(?:['&-][\pL\pN]+)*`)
 	marks       = regexp.MustCompile(`\pM`)
 	isQuote     = regexp.MustCompile(quoteMask)
@@ -51,6 +57,10 @@ var (
 	fixedPair   = regexp.MustCompile(`(?i)\b(before and after|bed and breakfast|terms and conditions|fish and chips?|questions and answers|` +
 		`mac and cheese|gin and tonic|rock and roll|black and white|health and safety|mergers and acquisitions|strength and conditioning)\b`)
 )
+
+// fillerWords say nothing by themselves.
+var fillerWords = wordSet(`a an the it it's its i i'd we we'd me my our you can could would should please make use go want like be is are to
+	for of in on with and or so too very more much all also just site website page this that let's ok okay yes thanks great now again`)
 
 // masks remembers the spans of one message.
 type masks struct {
@@ -85,7 +95,7 @@ func (m *masks) restore(text string) string {
 		switch index := int(r % (priceBlock - quoteBlock)); {
 		case string(r) == nameMark:
 			restored.WriteString(m.name)
-		case string(r) == businessMark:
+		case string(r) == kindMark:
 		case string(r) == innerDot:
 			restored.WriteByte('.')
 		case r >= quoteBlock && index < len(m.spans):
@@ -96,6 +106,13 @@ func (m *masks) restore(text string) string {
 	}
 	return strings.TrimSpace(restored.String())
 }
+
+// quote is masked text with its quotation marks.
+func (m *masks) quote(text string) string {
+	return m.restore(isQuote.ReplaceAllString(text, `"$0"`))
+}
+
+func isMask(r rune) bool { return r >= quoteBlock && r < []rune(nameMark)[0] }
 
 // tidy drops what no page can show and what would pass for a mask.
 func tidy(text string) string {
@@ -112,9 +129,10 @@ func tidy(text string) string {
 func sentences(text string) []string {
 	var all []string
 	inList := false
-	for line := range strings.Lines(quoteEnd.ReplaceAllString(text, "$1. $2")) {
+	for line := range strings.Lines(quoteEnd.ReplaceAllString(leader.ReplaceAllString(text, " "), "$1. $2")) {
 		bulleted := bullet.MatchString(line)
 		line = strings.Join(strings.Fields(strings.TrimLeft(bullet.ReplaceAllString(line, ""), "# ")), " ")
+		line = divider.ReplaceAllString(line, gap)
 		if inList && line != "" && (bulleted || !strings.Contains(line, ": ") && !strings.HasSuffix(line, ":") && !strings.HasSuffix(line, ".")) {
 			all[len(all)-1] += " " + strings.TrimRight(line, ".,;") + ";"
 			continue
@@ -126,17 +144,21 @@ func sentences(text string) []string {
 	return all
 }
 
-// splitOutside splits at a pattern, except inside brackets and fixed pairs such as "fish and chips".
-func splitOutside(text string, separator *regexp.Regexp) []string {
-	var parts []string
+// breaksOutside finds a pattern, except inside brackets and fixed pairs such as "fish and chips".
+func breaksOutside(text string, separator *regexp.Regexp) [][]int {
 	pairs := fixedPair.FindAllStringIndex(text, -1)
-	start, scanned, depth := 0, 0, 0
-	for _, at := range separator.FindAllStringIndex(text, -1) {
+	scanned, depth := 0, 0
+	return slices.DeleteFunc(separator.FindAllStringSubmatchIndex(text, -1), func(at []int) bool {
 		depth = max(0, depth+strings.Count(text[scanned:at[0]], "(")-strings.Count(text[scanned:at[0]], ")"))
 		scanned = at[0]
-		if depth == 0 && !slices.ContainsFunc(pairs, func(pair []int) bool { return pair[0] < at[0] && at[0] < pair[1] }) {
-			parts, start = append(parts, trim(text[start:at[0]])), at[1]
-		}
+		return depth > 0 || slices.ContainsFunc(pairs, func(pair []int) bool { return pair[0] < at[0] && at[0] < pair[1] })
+	})
+}
+
+func splitOutside(text string, separator *regexp.Regexp) (parts []string) {
+	start := 0
+	for _, at := range breaksOutside(text, separator) {
+		parts, start = append(parts, trim(text[start:at[0]])), at[1]
 	}
 	return slices.DeleteFunc(append(parts, trim(text[start:])), func(part string) bool { return part == "" })
 }
@@ -159,6 +181,11 @@ func allIn(text string, sets ...map[string]bool) bool {
 	return !slices.ContainsFunc(words(text), func(word string) bool {
 		return !slices.ContainsFunc(sets, func(set map[string]bool) bool { return set[word] })
 	})
+}
+
+// allBut reports whether a text has none of a set's words.
+func allBut(text string, set map[string]bool) bool {
+	return !slices.ContainsFunc(words(text), func(word string) bool { return set[word] })
 }
 
 func trim(text string) string { return strings.Trim(text, " ,;:.-–—=") }
@@ -213,8 +240,9 @@ func take(text *string, pattern *regexp.Regexp) []string {
 	return groups
 }
 
+// wholeWords does not find £3 in £3.50.
 func wholeWords(text string) *regexp.Regexp {
-	return regexp.MustCompile(`(^|[^\pL\pN])` + regexp.QuoteMeta(text) + `($|[^\pL\pN])`)
+	return regexp.MustCompile(`(^|[^\pL\pN])` + regexp.QuoteMeta(text) + `($|[^\pL\pN.,]|[.,](?:$|\D))`)
 }
 
 func replaceWords(pattern *regexp.Regexp, text, replacement string) string {

@@ -1,30 +1,36 @@
 # The sections that a request can ask for, in the order that they take when nobody has given one.
 #
 # A section with a heading always uses it; the others are headed in the user's own words, or else by their label.
+# words name a section in a request's list. An edit takes only its key, label, heading and names, which can mean nothing else.
 # Entries are "title | text | value", and are shown as placeholders. A caveat is said in the design.
 - key: hero
   kind: hero
   label: Hero
-  words: [hero, banner, headline, header, intro, introduction, welcome, tagline]
+  words: [hero, banner, header]
 - key: offer
   kind: features
   words: [service, product, feature, featured, offer, offering, what we do, what i do, collection, range, treatment,
           practice area, areas of practice, class, lesson, course, room, best seller, bestseller, speciality, specialty,
-          expertise, catalogue, catalog, program, shop, flavour, flavor]
+          expertise, catalogue, catalog, program, flavour, flavor]
+  names: [services, products, what we do]
+  entries: &things ["The first | Add its name and a line about it.", "The second | Add its name and a line about it.", "The third | Add its name and a line about it."]
 - key: menu
   kind: menu
   label: Menu
-  text: Have a look, and ask about anything that you are unsure of.
-  words: [menu, dish, drink, wine list, tap list, cocktail, special]
+  words: [menu, dish, drink, wine, cocktail, special]
+  names: [price list]
+  entries: *things
 - key: work
   kind: gallery
   label: Selected work
   words: [portfolio, project, work, case study, case studies, showcase]
+  names: [portfolio]
 - key: about
   kind: about
   label: About
   heading: About {name}
-  words: [about, story, bio, biography, who we are, history, mission, philosophy, background]
+  words: [about, story, bio, biography, who we are, history, mission, philosophy]
+  names: [about us, about me, our story]
 - key: benefits
   kind: features
   label: Why choose us
@@ -42,7 +48,6 @@
 - key: tips
   kind: steps
   label: Tips
-  text: A few simple habits go a long way.
   words: [tip, advice, guide, aftercare, care instruction]
   entries: ["Before you start | Share the advice that you give most often.", "Along the way | Share a mistake that is easy to avoid.", "Afterwards | Share how to make it last."]
 - key: install
@@ -66,6 +71,7 @@
   kind: menu
   label: Prices
   words: [price, price list, rate, fee, cost, tariff, tuition]
+  entries: ["The first | | Your price", "The second | | Your price", "The third | | Your price"]
 - key: pricing
   kind: pricing
   label: Pricing
@@ -76,6 +82,7 @@
   label: Gallery
   heading: A closer look
   words: [gallery, photo, picture, image, imagery, screenshot, lookbook, before and after, before-and-after]
+  names: [photo gallery]
 - key: team
   kind: team
   label: The team
@@ -86,25 +93,28 @@
   kind: testimonials
   label: Reviews
   heading: In their words
-  words: [testimonial, review, quote, feedback, social proof, praise, success story, success stories, say]
+  words: [testimonial, review, quote, feedback, social proof, praise, success story, success stories]
+  names: [customer reviews]
   entries: ["Name | A real review goes here, in the words of the person who gave it.", "Name | A second one goes here. Short and specific works best.", "Name | And a third, shared with its author's permission."]
 - key: faq
   kind: faq
   label: FAQ
   heading: Questions, answered
   words: [faq, question, q&a, questions and answer]
+  names: [faqs, frequently asked questions]
 - key: hours
   kind: hours
   label: Hours
   heading: Opening hours
-  text: Find a time that suits you.
   words: [hour, opening time, when we're open, when we are open]
+  names: [opening times]
   entries: ["Monday to Friday | | To be confirmed", "Saturday | | To be confirmed", "Sunday | | To be confirmed"]
 - key: location
   kind: location
   label: Location
   heading: How to find us
   words: [location, map, direction, find us, address, venue, where we are, getting here, getting there, how to get there, visit us]
+  names: [find us, where to find us, directions]
   caveat: The location links to a map once there is an address. No map is embedded.
 - key: cta
   kind: cta
@@ -115,7 +125,8 @@
   kind: contact
   label: Contact
   heading: Get in touch
-  words: [contact, get in touch, enquiry, inquiry, enquiries, inquiries, form, reach us, reach me, message, phone, phone number, email, contact detail]
+  words: [contact, get in touch, enquiry, inquiry, enquiries, inquiries, reach us, reach me]
+  names: [contact form, contact us, enquiry form]
 - key: contact
   kind: contact
   label: RSVP
@@ -133,7 +144,8 @@
   label: Booking
   heading: Request a booking
   action: Request a booking
-  words: [booking, reservation, appointment, book now, book a, to book, booking form, reservation form, appointment form]
+  words: [booking, reservation, appointment, book now, book a, book, booking form, reservation form, appointment form]
+  names: [booking form]
   caveat: Bookings arrive as messages from the form. There is no calendar behind it.
 - key: contact
   kind: contact
@@ -150,4 +162,4 @@
   words: [privacy, privacy policy, terms and condition, imprint, impressum, legal notice, disclaimer]
 # Every site has these, so asking for them adds nothing.
 - key: frame
-  words: [footer, navigation, nav, navbar, nav bar, navigation menu, mobile menu, logo, social link, social media, social, seo, button]
+  words: [footer, navigation, nav, navbar, nav bar, navigation menu, mobile menu, logo, seo]

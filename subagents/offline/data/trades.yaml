@@ -2,8 +2,8 @@
 #
 # words name a trade; hints do so only when no trade's words match. Plurals match by themselves.
 # colours are primary, secondary and accent; without them the theme's own are used.
-# An entry is "title | text | icon". Entries, steps and questions are shown as placeholders.
-# Headlines, intros and tips are not, so they must be true of any such business: no ages, awards, promises or prices.
+# An entry is "title | text | icon". Entries, steps, tips and questions are placeholders, for sections that were asked for.
+# Headlines and intros are not, so they must be true of any such business: no ages, awards, promises or prices.
 
 families:
   - &service
@@ -15,7 +15,6 @@ families:
     about: Say who is behind {name}, how it began and what matters most in the work.
     offer: Services
     offerKind: features
-    sections: [offer, about, steps, faq]
     views: [At work, A closer look, Behind the scenes, The details]
     steps:
       - Get in touch | Describe what you need, in as much or as little detail as you like.
@@ -30,7 +29,6 @@ families:
     about: Tell the story of {name}. How did the shop begin, and how do things earn their place on the shelves?
     offer: In the shop
     offerKind: products
-    sections: [offer, about, gallery, hours]
     views: [In the shop, A closer look, On the shelves, New arrivals]
     steps: ["Have a look | Browse and see what catches your eye.", "Ask away | Send a message about anything you are unsure of.", "Make it yours | Arrange your order."]
     questions: ["Do you deliver?", "Can I reserve something?", "What about returns?"]
@@ -42,7 +40,6 @@ families:
     about: Tell the story of {name}. Who is in the kitchen, and where do the recipes come from?
     offer: Menu
     offerKind: menu
-    sections: [offer, about, gallery, hours, location]
     views: [At the table, From the kitchen, A closer look, The room]
     questions: ["Do I need to book?", "Can you cater for allergies?", "Do you take large groups?"]
   - &health
@@ -53,7 +50,6 @@ families:
     invite: Ask a question, or suggest a few times that would suit you.
     about: Introduce {name}, the people that patients will meet and the approach to care.
     offer: Treatments
-    sections: [offer, steps, team, faq, hours]
     views: [Reception, The practice, A closer look, The waiting room]
     steps:
       - Ask for an appointment | Send a message with the times that suit you.
@@ -67,7 +63,6 @@ families:
     type: HealthAndBeautyBusiness
     about: Introduce {name}, the people behind it and what a visit feels like.
     offer: Services
-    sections: [offer, about, gallery, hours]
     views: [The space, A closer look, The tools, The details]
     questions: ["Do I need to book ahead?", "How long does an appointment take?", "What if I need to cancel?"]
   - &active
@@ -79,7 +74,6 @@ families:
     invite: Say where you are starting from and what you would like to try.
     about: Introduce {name}, the people who teach here and what a first session is like.
     offer: Classes
-    sections: [offer, about, schedule, pricing]
     views: [The space, Warming up, In session, The details]
     steps: ["Say hello | Share your experience and your goals.", "Try a session | Come along and see how it feels.", "Find your rhythm | Choose the times that fit your week."]
     questions: ["Can beginners join?", "What should I bring?", "Do I need to book?"]
@@ -91,7 +85,6 @@ families:
     action: Request a consultation
     invite: Outline your situation in a few lines, leaving out anything confidential.
     about: Introduce {name}, its background and the clients it works with.
-    sections: [offer, about, steps, team]
     questions: ["What happens at a first meeting?", "How are fees set?", "What should I prepare?"]
   - &trade
     <<: *service
@@ -99,7 +92,6 @@ families:
     type: HomeAndConstructionBusiness
     action: Request a quote
     invite: Describe the job, where it is and when you need it done.
-    sections: [offer, steps, about, faq]
     steps: ["Describe the job | Send a few lines about what needs doing.", "Get a quote | See what is involved before you decide.", "Set a date | Choose a time for the work."]
     questions: ["Which areas do you cover?", "How do quotes work?", "How soon can you start?"]
   - &creative
@@ -109,7 +101,6 @@ families:
     action: Start a project
     invite: Describe the project, the timing and what you hope it will do.
     about: Introduce {name} in a few sentences. What is the background, and what kind of work is most welcome?
-    sections: [work, offer, about]
     views: [Featured project, Recent work, A study, In progress]
     questions: ["How does a project begin?", "How is the work priced?", "How far ahead should I ask?"]
   - &product
@@ -120,7 +111,6 @@ families:
     invite: Ask a question, or describe what you would use it for.
     about: Explain the problem that {name} solves, and who is building it.
     offer: Features
-    sections: [offer, steps, pricing, faq]
     views: [Overview, A closer look, In use, Settings]
     steps: ["Set it up | Describe the first thing that a new user does.", "Make it yours | Describe how it fits into their day.", "See the result | Describe what they get out of it."]
     questions: ["Who is it for?", "How do I get started?", "What happens to my data?"]
@@ -132,7 +122,6 @@ families:
     action: Ask about lessons
     invite: Say who the lessons are for and what they would like to learn.
     offer: Lessons
-    sections: [offer, about, steps, faq]
   - &stay
     <<: *service
     theme: garden
@@ -142,7 +131,6 @@ families:
     invite: Send your dates and the size of your party.
     about: Describe {name}, its setting and the people who welcome guests.
     offerKind: products
-    sections: [offer, about, gallery, location]
     views: [The view, Morning, Close by, The details]
     questions: ["How do I book?", "What should I bring?", "What if my plans change?"]
   - &cause
@@ -154,7 +142,6 @@ families:
     invite: Would you like to take part, or to know more? Send a message.
     about: Explain why {name} exists, who it is for and how it began.
     offer: What we do
-    sections: [about, offer, events, faq]
     views: [Together, Out and about, At work, A closer look]
     steps: ["Say hello | Send a message about what interests you.", "Come along | Meet the people involved.", "Take part | Find the way of joining in that suits you."]
     questions: ["Who can take part?", "How can I help?", "Where do you meet?"]
@@ -163,13 +150,11 @@ families:
     theme: poster
     motif: sound
     type: Organization
-    occasion: true
     headline: "{name}"
     action: Register interest
     invite: Leave your details and any questions.
     about: Describe {name}, who it is for and why it is worth the trip.
     offer: What to expect
-    sections: [about, schedule, location, faq]
     questions: ["How do I get there?", "Is the venue accessible?", "What should I bring?"]
 
 trades:
@@ -394,7 +379,6 @@ trades:
     photo: catering table
     offer: Catering
     offerKind: products
-    sections: [offer, about, gallery, faq]
     entries: ["Celebrations | For the days that matter. | cake", "Work events | From lunches to launches. | briefcase", "Private dinners | Around your own table. | utensils"]
 
   # Health and beauty
@@ -438,7 +422,6 @@ trades:
     about: Introduce {name}, with training, approach and what a session is like.
     photo: calm room armchair
     offer: Ways to work together
-    sections: [about, offer, steps, faq]
     questions: ["What happens in a first session?", "How often would we meet?", "What does it cost?"]
     entries: ["First conversation | See whether it feels like a fit. | message-circle", "Individual sessions | Regular time that is yours. | heart", "Online sessions | From wherever you feel at ease. | globe"]
   - <<: *health
@@ -463,7 +446,6 @@ trades:
     headline: Here for the wagging tails
     intro: Introduce your best friend to {name}.
     photo: happy dog
-    sections: [offer, about, gallery, faq]
     entries: ["First visit | Time to sniff around and say hello. | paw-print", "Regular care | A routine to look forward to. | calendar", "Little extras | Because they deserve it. | heart"]
   - <<: *beauty
     label: Hair salon
@@ -513,7 +495,6 @@ trades:
     intro: Bring {name} an idea, a sketch or just a feeling.
     invite: Describe the idea, the size and the placement.
     photo: tattoo studio
-    sections: [gallery, offer, team, faq]
     entries: ["Custom work | Drawn from your idea. | pen-tool", "Flash | Ready when you are. | zap", "Cover-ups | A new start for old ink. | layers"]
     tips: ["Keep it clean | Wash gently, with clean hands.", "Leave it be | Do not scratch or soak it while it heals.", "Follow your artist | Their instructions come before any general advice."]
 
@@ -557,7 +538,6 @@ trades:
     intro: First time or hundredth, plan your next outing with {name}.
     photo: ocean waves
     offer: Sessions
-    sections: [offer, about, gallery, faq]
     entries: ["First time | Start with the basics. | sun", "Next level | Build on what you know. | waves", "Groups | Bring your friends. | users"]
   - <<: *learning
     label: Dance school
@@ -568,7 +548,6 @@ trades:
     intro: Find a class at {name}, and see where it takes you.
     photo: dance studio
     offer: Classes
-    sections: [offer, about, schedule, faq]
     entries: ["Beginners | No experience needed. | smile", "Improvers | Add to what you know. | music", "Private lessons | At your own pace. | star"]
   - &lessons
     <<: *learning
@@ -634,7 +613,6 @@ trades:
     headline: A clearer view of what comes next
     intro: Bring {name} the problem that keeps coming back.
     photo: meeting table
-    sections: [offer, about, steps, faq]
     entries: ["Assessment | Find out what is really going on. | search", "Strategy | Decide what to do first. | compass", "Delivery | Turn the plan into practice. | target"]
   - <<: *advice
     label: Estate agency
@@ -685,7 +663,6 @@ trades:
     headline: From the first idea to the last detail
     intro: Tell {name} what you would like to change about your place.
     photo: home renovation
-    sections: [offer, work, steps, faq]
     entries: ["New work | Start from a clean sheet. | ruler", "Renovation | Make more of what is there. | hammer", "Repairs | Put it right. | wrench"]
   - <<: *trade
     label: Woodwork
@@ -696,7 +673,6 @@ trades:
     headline: Made to be lived with
     intro: Talk to {name} about the piece you have been picturing.
     photo: woodworking workshop
-    sections: [work, offer, steps, about]
     entries: ["Commissions | Made for your space. | ruler", "Restoration | More years for a loved piece. | hammer", "Small pieces | For the home, or to give. | gift"]
   - <<: *trade
     label: Garden services
@@ -706,7 +682,6 @@ trades:
     headline: More reasons to be outside
     intro: Tell {name} about your garden, and what you would like it to become.
     photo: landscaped garden
-    sections: [offer, gallery, steps, faq]
     entries: ["Design | A plan for the whole space. | pen-tool", "Planting | Colour through the seasons. | sprout", "Maintenance | Keep it looking its best. | scissors"]
   - <<: *trade
     label: Cleaning service
@@ -735,7 +710,6 @@ trades:
     headline: Back on the road
     intro: Tell {name} what you drive and what it needs.
     photo: car workshop
-    sections: [offer, steps, hours, location]
     entries: ["Routine care | Keep it at its best. | car", "Bigger jobs | When it needs more. | wrench", "Inspections | Know before you go. | search"]
   - <<: *trade
     label: Bike shop
@@ -747,7 +721,6 @@ trades:
     headline: Keep the wheels turning
     intro: Commute, climb or Sunday loop, start your next ride at {name}.
     photo: bicycle workshop
-    sections: [offer, about, hours, location]
     entries: ["Tune-ups | Gears, brakes and a once-over. | wrench", "Repairs | From punctures upwards. | bike", "Parts and kit | For the ride ahead. | package"]
 
   # Creative work
@@ -760,7 +733,6 @@ trades:
     headline: Moments worth keeping
     intro: Look through the work of {name}, and imagine your own story here.
     photo: natural light photography
-    sections: [gallery, about, offer]
     entries: ["Short sessions | An hour or so, in one place. | camera", "Full days | The whole story, start to finish. | sun", "Commissions | Pictures made to a brief. | briefcase"]
   - <<: *creative
     label: Design studio
@@ -789,7 +761,6 @@ trades:
     headline: "{name}"
     intro: Selected work, a little background and a way to get in touch.
     photo: artist studio
-    sections: [work, about]
     entries: ["Commissions | Work made to a brief. | pen-tool", "Collaborations | Projects shared with others. | users", "Own work | Ideas followed for their own sake. | lightbulb"]
   - <<: *portfolio
     label: Developer
@@ -798,7 +769,6 @@ trades:
     theme: terminal
     motif: interface
     photo: code on laptop
-    sections: [work, about]
   - <<: *portfolio
     label: Author
     words: [author, novelist, writer, poet, journalist, novel, publisher]
@@ -809,7 +779,6 @@ trades:
     photo: books writing desk
     offer: Books
     offerKind: products
-    sections: [offer, about, events]
     entries: ["Latest title | A line or two that makes a reader want more. | book-open", "Earlier title | A line or two about this one. | book-open", "In progress | A hint of what comes next. | pen-tool"]
   - &music
     <<: *creative
@@ -826,7 +795,6 @@ trades:
     photo: live music stage
     offer: Music
     offerKind: products
-    sections: [offer, events, about, gallery]
     views: [On stage, In rehearsal, Backstage, The crowd]
     entries: ["Latest release | Add its title and where to hear it. | music", "Earlier release | Add its title and year. | music", "Live recording | Add where it was made. | mic"]
   - <<: *music
@@ -838,7 +806,6 @@ trades:
     invite: Suggest a topic or a guest, or just say hello.
     photo: podcast microphone
     offer: Episodes
-    sections: [offer, about]
     entries: ["Latest episode | Add its title and what it covers. | mic", "Start here | Add the best one for a newcomer. | star", "From the archive | Add an old favourite. | clock"]
 
   # Products
@@ -876,7 +843,6 @@ trades:
     intro: Find your next day out, or your next big journey, with {name}.
     photo: mountain trail
     offer: Trips
-    sections: [offer, about, gallery, faq]
     entries: ["A first taste | Describe the shortest trip. | compass", "The classic | Describe the one not to miss. | mountain", "Made for you | Describe what can be arranged. | map-pin"]
   - <<: *service
     label: Coworking space
@@ -888,7 +854,6 @@ trades:
     intro: Bring your work to {name}.
     photo: coworking space
     offer: Spaces
-    sections: [offer, pricing, gallery, location]
     entries: ["Flexible desks | Sit where you like. | wifi", "Your own desk | Leave your things. | key-round", "Meeting rooms | Close the door. | users"]
   - <<: *cause
     label: Charity
@@ -930,7 +895,6 @@ trades:
     photo: wedding flowers table
     offer: Good to know
     questions: ["What should I wear?", "Can I bring a guest?", "Where can I stay?"]
-    moments: [Ceremony, Drinks, Dinner, Dancing]
     entries: ["Getting there | Add directions and parking. | car", "Staying over | Add places nearby. | bed", "What to wear | Add the dress code. | shirt"]
   - <<: *creative
     label: Event planner
@@ -942,7 +906,6 @@ trades:
     headline: A day that feels like you
     intro: Tell {name} what you are celebrating.
     photo: event table flowers
-    sections: [offer, gallery, steps, about]
     entries: ["Weddings | From first ideas to last dance. | heart", "Celebrations | Birthdays, anniversaries and more. | cake", "Company events | For teams and their guests. | briefcase"]
   - &festival
     <<: *event
@@ -950,7 +913,6 @@ trades:
     words: [festival, concert, theatre, theater, comedy night, film screening]
     intro: What is on, where to find it and how to be there.
     photo: festival crowd lights
-    moments: [Doors open, Opening, Main programme, Close]
     entries: ["The programme | Add the highlights. | ticket", "Food and drink | Add what is on offer. | utensils", "The setting | Add what makes it special. | map-pin"]
   - <<: *festival
     label: Fair
@@ -959,7 +921,6 @@ trades:
     theme: playful
     motif: shapes
     photo: outdoor fair stalls bunting
-    moments: [Gates open, Stalls and games, Main event, Close]
   - <<: *festival
     label: Conference
     words: [conference, summit, meetup, hackathon, symposium, convention]
@@ -967,7 +928,6 @@ trades:
     theme: studio
     motif: shapes
     photo: conference audience
-    moments: [Arrival, Opening talk, Sessions, Closing]
   - <<: *festival
     label: Party
     words: [birthday, baby shower, reunion, anniversary party]
@@ -978,4 +938,3 @@ trades:
     intro: Come and celebrate. Here is everything you need to know.
     invite: Say whether you can come, and who is coming with you.
     photo: party balloons
-    moments: [Arrival, Food, Celebration]
