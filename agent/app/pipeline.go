@@ -128,6 +128,9 @@ func (p Pipeline) propose(ctx context.Context, proposal session.DesignProposed, 
 		}
 		proposal.Brief.Plan = plan.Value
 	}
+	if why, err := d.draft(ctx, &proposal.Brief); err != nil || why != "" {
+		return d.needsModel(ctx, why, err)
+	}
 	if proposal.Brief.Plan.Kind == spec.KindApp {
 		if err := p.Turn.CheckWindows(ctx, model.CodeWriter, model.Autofix, model.Tester); err != nil {
 			return err
