@@ -31,9 +31,12 @@ func Register(router *mux.Router, root *agent.Agent, more ...Route) {
 		},
 	}
 	api := humamux.New(router, huma.Config{OpenAPI: document, Formats: huma.DefaultFormats, DefaultFormat: "application/json"})
-	for _, route := range slices.Concat(infoRoutes, sessionRoutes, messageRoutes, eventRoutes, versionRoutes, imageRoutes, reportRoutes,
-		requirementRoutes, publishRoutes, runningRoutes, workspaceRoutes, repoRoutes, mcpRoutes, more, outsideRoutes, inboxRoutes,
-		tableRoutes, consoleRoutes, materialRoutes, codeRoutes, directionRoutes(root), detailRoutes) {
+	routes := slices.Concat(
+		infoRoutes, sessionRoutes, messageRoutes, eventRoutes, versionRoutes, imageRoutes, reportRoutes, requirementRoutes,
+		publishRoutes, runningRoutes, workspaceRoutes, repoRoutes, mcpRoutes, more, outsideRoutes, inboxRoutes, tableRoutes,
+		consoleRoutes, editRoutes, materialRoutes, codeRoutes, directionRoutes(root), detailRoutes,
+	)
+	for _, route := range routes {
 		route.addTo(api, root)
 		// OpenAPI has no place for the router's pattern.
 		if folder, found := strings.CutSuffix(route.operation.Path, "{path:.+}"); found {
