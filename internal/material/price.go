@@ -57,6 +57,11 @@ func (e entry) certain() bool {
 func entryOf(l line) entry {
 	found, cells := entry{line: l}, slices.Clone(l.cells)
 	priced := func(c cell) bool { return isPrice(c.text) }
+	for i, c := range cells[1:] {
+		if bare := strings.TrimLeft(c.text, " :,–—-"); c.inline && isPrice(bare) {
+			cells[i+1].text = bare
+		}
+	}
 	end := len(cells)
 	for end > 0 && priced(cells[end-1]) {
 		end--
