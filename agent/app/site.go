@@ -77,8 +77,7 @@ func (w siteWriter) edit(ctx context.Context, source session.Source) (made chang
 		if w.HasModel() {
 			return plannedResult(sitewriter.Edit(ctx, w.Caller(ctx, step), source.Brief, *source.Site, w.Request(), uploads))
 		}
-		site, summary, err := offline.Edit(source.Brief, *source.Site, w.Request())
-		return plannedResult(sitewriter.Edited{Site: site, Summary: summary}, err)
+		return w.editByRules(ctx, source)
 	})
 	if err != nil || edited.NeedsModel != "" || edited.Value.NeedsCode {
 		return change{Declined: edited.NeedsModel}, edited.Value.NeedsCode, err
