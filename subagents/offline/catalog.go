@@ -48,7 +48,6 @@ const (
 	keyMenu     = "menu"
 	keyAbout    = "about"
 	keyPrices   = "prices"
-	keyPricing  = "pricing"
 	keyGallery  = "gallery"
 	keyHours    = "hours"
 	keyLocation = "location"
@@ -85,14 +84,6 @@ func topicHeaded(heading string) *topic {
 		return topics()[at]
 	}
 	return otherTopic
-}
-
-// rank is a topic's usual place on a page. Unknown ones go with the tips.
-func (t *topic) rank() int {
-	if t == otherTopic {
-		return topicByKey("tips").rank()
-	}
-	return slices.Index(topics(), topicByKey(t.Key))
 }
 
 // hit is where a keyword stands in a phrase, counted in words.
@@ -138,17 +129,14 @@ func tradeNamed(phrase string) *trade {
 	return match
 }
 
-func tradeHinted(phrase string) *trade {
-	match, _ := bestMatch(phrase, trades(), func(t *trade) []string { return t.Hints })
-	return match
+// tradeIn also goes by hints.
+func tradeIn(phrase string) *trade {
+	hinted, _ := bestMatch(phrase, trades(), func(t *trade) []string { return t.Hints })
+	return cmp.Or(tradeNamed(phrase), hinted)
 }
 
 func sameThing(a, b string) bool {
 	return len(words(a)) > 0 && slices.EqualFunc(words(a), words(b), func(x, y string) bool { return isFormOf(x, y) || isFormOf(y, x) })
-}
-
-func sells(t *topic) bool {
-	return slices.Contains([]string{keyOffer, keyMenu, keyPrices, keyPricing}, t.Key)
 }
 
 var (
@@ -198,7 +186,7 @@ func topicCalled(name string, business *trade) *topic {
 			}
 		}
 	}
-	if business != nil && name == strings.ToLower(business.Offer) {
+	if name == strings.ToLower(business.Offer) {
 		return topicByKey(keyOffer)
 	}
 	return nil

@@ -48,6 +48,7 @@ func (r *reading) draft(brief spec.Brief, pictures []string) spec.Draft {
 	r.readAll(brief)
 	if r.priced != nil {
 		at := r.priceList(slices.ContainsFunc(brief.Material, func(m spec.Material) bool { return !allBut(m.Name, wordSet(keyMenu)) }))
+		r.Sections[at].Text = strings.TrimSpace(r.notes)
 		r.fill(at, append(ownItems(r.Sections[at]), r.priced...))
 	}
 	details := withBlanksFrom(r.facts, r.details(nil))
@@ -180,8 +181,12 @@ func (p *page) priceList(isMenu bool) int {
 
 // usualPlace is before the last sections whose kinds usually come later.
 func (p *page) usualPlace(t *topic) int {
+	rank := func(id string, kind spec.SectionKind) int {
+		return max(slices.IndexFunc(topics(), func(t *topic) bool { return t.Key == id }),
+			slices.IndexFunc(topics(), func(t *topic) bool { return t.Kind == kind }))
+	}
 	at := len(p.Sections)
-	for at > 1 && slices.IndexFunc(topics(), func(other *topic) bool { return other.Kind == p.Sections[at-1].Kind }) > t.rank() {
+	for at > 1 && rank(p.Sections[at-1].ID, p.Sections[at-1].Kind) > rank(t.Key, t.Kind) {
 		at--
 	}
 	return at

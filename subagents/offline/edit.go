@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/eveable/eveable/internal/colour"
 	"github.com/eveable/eveable/internal/spec"
 )
 
@@ -184,7 +183,7 @@ func (e *editor) swap(clause string) bool {
 	within, _, _ := strings.Cut(e.selection, "#")
 	pattern, everywhere := regexp.MustCompile("(?i)"+wholeWords(old).String()), groups[4] != ""
 	if items := e.titled(old, -1); len(items) == 1 && within == "" {
-		within = fmt.Sprintf("/sections/%s/items/%d/title", e.Sections[items[0][0]].ID, items[0][1])
+		within = e.itemPath(items[0]) + "/title"
 	}
 	places := 0
 	found := e.spotsWhere(func(s spot) bool {
@@ -223,7 +222,8 @@ func (e *editor) setText(clause string) bool {
 	}
 	text := e.restore(value)
 	aboutName := slices.Contains([]string{"name", "business name", "site name", "shop name", strings.ToLower(e.Name)}, target)
-	isText := len([]rune(value)) == 1 && isQuote.MatchString(value) || aboutName && isName.MatchString(value)
+	renames := strings.HasPrefix(strings.ToLower(clause), "rename")
+	isText := isName.MatchString(value) && (isQuote.MatchString(value) || (aboutName || renames) && !allIn(value, notNames, qualities))
 	section := sectionHeading.ReplaceAllString(target, "$1")
 	switch {
 	case text == "" || !isText:
@@ -237,8 +237,10 @@ func (e *editor) setText(clause string) bool {
 		return e.setRole(isRole.FindStringSubmatch(target)[1], text) && e.did("The %s now reads “%s”.", target, text)
 	case pointing.MatchString(target):
 		return e.ask("", "I was not sure which text you mean. Select it in the preview first.")
-	case (section != target || strings.HasPrefix(strings.ToLower(clause), "rename")) && e.find(section) > 0:
+	case (section != target || renames) && e.find(section) > 0:
 		return e.setAt("/sections/"+e.Sections[e.find(section)].ID+"/heading", text)
+	case renames && len(e.titled(target, -1)) == 1:
+		return e.setAt(e.itemPath(e.titled(target, -1)[0])+"/title", text)
 	}
 	return false
 }
@@ -296,7 +298,7 @@ func (e *editor) reprice(clause string) bool {
 func (e *editor) selectedItem(field string) (found [][2]int) {
 	for i, section := range e.Sections {
 		for j := range section.Items {
-			if section.Kind != spec.SectionHours && strings.TrimSuffix(e.selection, field) == fmt.Sprintf("/sections/%s/items/%d", section.ID, j) {
+			if section.Kind != spec.SectionHours && strings.TrimSuffix(e.selection, field) == e.itemPath([2]int{i, j}) {
 				found = append(found, [2]int{i, j})
 			}
 		}
@@ -307,7 +309,7 @@ func (e *editor) selectedItem(field string) (found [][2]int) {
 // restyle takes a clause only if every word of it has its effect, so that "a bigger, blue logo" is not half done.
 func (e *editor) restyle(clause string) bool {
 	wishes := look{given: e.given}
-	if e.selected || strings.ContainsFunc(clause, isMask) || !wishes.read(clause) || wishes.count() == 0 {
+	if e.selected || strings.ContainsFunc(clause, isMask) || allIn(clause, lookGlue) || !wishes.read(clause) {
 		return false
 	}
 	if theme := cmp.Or(wishes.theme, wishes.mood); theme != "" {
@@ -315,18 +317,8 @@ func (e *editor) restyle(clause string) bool {
 		e.did("The theme is now %s.", theme)
 	}
 	was := e.Palette
-	e.Palette = wishes.recolour(was)
-	ground := colour.Hex(e.Palette.Background)
-	if colour.Hex(e.Palette.Foreground).Contrast(ground) < colour.ControlContrast {
-		return e.ask("/theme", "Text in that colour could not be read on this page.")
-	} else if ground.Dark() != colour.Hex(was.Background).Dark() {
-		e.did("The page is now %s.", map[bool]string{true: "dark", false: "light"}[ground.Dark()])
-	}
-	for _, t := range wishes.wanted {
-		e.did("%s", strings.Replace("It uses "+t.name+" as the "+t.role+" colour.", " as the  colour", "", 1))
-	}
-	for _, t := range wishes.avoided {
-		e.did("It avoids %s.", t.name)
+	if e.Palette = wishes.recolour(was); e.Palette != was {
+		e.did("The colours are changed.")
 	}
 	return true
 }
@@ -342,7 +334,7 @@ func (e *editor) setFacts(clause string, also bool) bool {
 		!allIn(rest[0], factWords, wordSet("it called")) {
 		return false
 	}
-	adds := also || !allBut(clause, wordSet("add"))
+	adds := also || !allBut(clause, wordSet("add whatsapp mobile"))
 	for _, detail := range []struct {
 		name, text, was string
 		slot            **spec.Fact
@@ -392,9 +384,4 @@ func (e *editor) setHours(lines []spec.Hours, adds, mayBeAll bool) bool {
 		all = append(all, item.Title+": "+item.Value)
 	}
 	return e.did("The hours are now %s.", strings.Join(all, "; "))
-}
-
-// Edit is Change for a message of words alone.
-func Edit(brief spec.Brief, site spec.Site, request string) (spec.Site, string, error) {
-	return Change(brief, site, Message{Text: request})
 }

@@ -32,7 +32,7 @@ func TestEditsToStructure(t *testing.T) {
 	for request, want := range map[string]string{
 		"remove the gallery and add an FAQ after the menu": "menu faq hours contact",
 		"Please get rid of the hours and the gallery.":     "menu contact",
-		"Could you add a section about workshops?":         "menu gallery workshops hours contact",
+		"Could you add a section about workshops?":         "menu workshops gallery hours contact",
 		"remove the gallery from the page":                 "menu hours contact",
 		"add testimonials":                                 "menu gallery testimonials hours contact",
 		"move opening hours to the top":                    "hours menu gallery contact",
@@ -143,6 +143,8 @@ func TestAnUnsureEditChangesNothingAndNamesItsPlace(t *testing.T) {
 	site := edited(t, "add an iced latte for $5")
 	for request, place := range map[string]string{
 		"make it dark and make the logo bigger":     "/logo",
+		"change the brown to green":                 "/theme",
+		"a darker brown":                            "/theme",
 		"make the font bigger and blue":             "/theme",
 		"change the headline to something catchier": "/sections/top/heading",
 		"add more items to the menu":                "/sections/menu",
@@ -164,5 +166,5 @@ func TestAnUnsureEditChangesNothingAndNamesItsPlace(t *testing.T) {
 		assert.Equal(t, site, after)
 	}
 	_, _, err := Change(cafe, site, Message{Text: "add a login"})
-	require.ErrorContains(t, err, "sign-in")
+	require.ErrorContains(t, err, "“login”")
 }

@@ -81,7 +81,9 @@ func (r *reading) takeFacts(text string, inDocument bool) string {
 			continue
 		}
 		found := trim(sentenceStart.ReplaceAllString(text[at[4]:at[5]], ""))
-		isOne := looksLikeOne.MatchString(found) || at[3] > at[2] && (isQuote.MatchString(found) || strings.ContainsAny(found, ",0123456789"))
+		isOne := looksLikeOne.MatchString(found) || at[3] > at[2] && (isQuote.MatchString(found) || strings.Contains(found, ","))
+		// With no cue at all, what stands before a comma matters too: "opposite the Crown, 3 West Street".
+		isOne = isOne && (pattern != numberedAddress || allIn(text[:at[0]], glue, factWords, qualities))
 		if rest := text[at[4]+len(found):]; isOne && allBut(found, notInAddress) && isPlain(text[:at[0]]) && clauseEnd.MatchString(rest) {
 			r.facts.Address, text = capitalise(r.restore(found)), text[:at[0]]+gap+rest
 		}

@@ -27,7 +27,7 @@ var (
 	// Hours begin at a cue or with a statement of their own, so that those of a happy hour or a class are not taken.
 	hoursStart = regexp.MustCompile(`(?i)\b(open(?:ing)?(?: hours| times)?|hours)(?: are| to)?(?: now)?:? |^|; *|(closed)`)
 	hoursLines = []*regexp.Regexp{
-		regexp.MustCompile(`(?i)^(?:on )?(?P<days>` + days + `)(?:[:,]| [-–—])? (?:from |are |is )?(?P<times>` + times +
+		regexp.MustCompile(`(?i)^(?:on )?(?P<days>` + days + `)(?:[:,;]| [-–—])? (?:from |are |is )?(?P<times>` + times +
 			`|closed|by appointment(?: only)?)`),
 		regexp.MustCompile(`(?i)^(?:from )?(?P<times>` + times + `|closed)[:,]? (?:on |from |at )?(?P<days>` + days + `)`),
 		regexp.MustCompile(`(?i)^(?:from )?(?P<times>` + times + `)(?P<days>)`),
@@ -35,7 +35,7 @@ var (
 	}
 	hoursJoin = regexp.MustCompile(`(?i)^[,;]? +(?:and |but )?(?:(?:we are|we['’]?re) )?(?:open )?`)
 	// Anything else after them may qualify them, as "except Wednesday" does.
-	hoursEnd = regexp.MustCompile(`^(?: *$| *[;)]|,? (?:and|with|at) (?:\pL|\d+ \p{Lu})|, \p{Lu}\pL+ \pL|, (?:we|our|call|phone|email|find|i) )`)
+	hoursEnd = regexp.MustCompile(`^(?: *$| *[;)]|,? (?:(?:and|with) (?:we|our|I|i|call|an?|the|my)\b|at \d+ \p{Lu})|, \p{Lu}\pL+ \pL|, (?:we|our|call|phone|email|find|i) )`)
 
 	weekday  = regexp.MustCompile(`(?i)\b(mon|tue|wed|thu|fri|sat|sun)\pL*(?:` + until + `(mon|tue|wed|thu|fri|sat|sun))?`)
 	weekdays = strings.Fields("Monday Tuesday Wednesday Thursday Friday Saturday Sunday")

@@ -1,7 +1,6 @@
 package offline
 
 import (
-	"cmp"
 	"regexp"
 	"strings"
 )
@@ -19,7 +18,7 @@ const (
 	owned    = `(?i:an?|my|our|the)`
 	// phrase runs to the next punctuation or mask. describe cuts it down.
 	phrase = `([\pL\pN][\pL\pN'’&/ -]*)`
-	called = `(?i:\b(?:called|named|call it|(?:the|our|business|shop|company) name is|name:)) +`
+	called = `(?i:\b(?:called|named|call it|(?:the|our|business|shop|company) name is|name:|business:)) +`
 )
 
 var (
@@ -38,12 +37,12 @@ var (
 	beforeOther   = regexp.MustCompile(`(?i)\b(?:in|at|near|from|on|with|around|of|to|like|and|is|are|an?) +$`)
 	aboutBusiness = regexp.MustCompile(`(?i)\b(?:business|company|shop|studio|centre|center|club|group|firm|place|brand|charity)\b`)
 	notNames      = wordSet(`january february march april may june july august september october november december monday tuesday
-		wednesday thursday friday saturday sunday english instagram facebook faq faqs`)
+		wednesday thursday friday saturday sunday english french german spanish italian instagram facebook faq faqs`)
 	possessive = regexp.MustCompile(`['’]s$`)
 
 	kinds = []*regexp.Regexp{
 		regexp.MustCompile(nameMark + `(?:,| is| ?[-–—]) ` + owned + ` ` + phrase),
-		regexp.MustCompile(`(?i:` + siteNoun + ` for|\b(?:run|own|I am|we are|I['’]?m|we['’]re|it['’]?s|opening|opened)) ` + owned + ` ` +
+		regexp.MustCompile(`(?i:` + siteNoun + ` for|\b(?:run|own|I am|we are|I['’]?m|we['’]re|it['’]?s|opening|opened|got)) ` + owned + ` ` +
 			phrase),
 		regexp.MustCompile(`\b(?i:my|our|for an?|type:) ` + phrase),
 		regexp.MustCompile(nameMark + `(?:['’]s|,| ?[-–—])? ` + phrase),
@@ -82,11 +81,11 @@ func (r *reading) takeName(all []string, patterns []*regexp.Regexp) {
 			before, found := sentence[:at[2]], sentenceStart.ReplaceAllString(sentence[at[2]:at[3]], "")
 			after, subject := sentence[at[2]+len(found):], clauseBefore(strings.TrimRight(before, ", (–—-"))
 			next, _, _ := strings.Cut(strings.TrimPrefix(after, " "), " ")
-			beforeTrade := strings.HasPrefix(after, " ") && cmp.Or(tradeNamed(next), tradeHinted(next)) != nil
+			beforeTrade := strings.HasPrefix(after, " ") && tradeIn(next) != nil
 			// A capital also marks an adjective, as in "a small Thai restaurant", and a trade at the start of a sentence.
 			_, keyword := bestMatch(found, trades(), func(t *trade) []string { return t.Words })
 			describes := keyword.length == len(words(found)) || beforeTrade && !strings.ContainsAny(found, " '’")
-			isOurs := cmp.Or(tradeNamed(subject), tradeHinted(subject)) != nil || aboutBusiness.MatchString(subject) ||
+			isOurs := tradeIn(subject) != nil || aboutBusiness.MatchString(subject) ||
 				outright && (siteWord.MatchString(subject) || allIn(subject, glue)) || !outright && rank < len(namePatterns)-1
 			if !isOurs || len([]rune(r.restore(found))) > maxNameRunes || !outright && beforeOther.MatchString(before) ||
 				!isQuote.MatchString(found) && (allIn(found, glue, notNames) || siteWord.MatchString(found) ||
@@ -100,7 +99,6 @@ func (r *reading) takeName(all []string, patterns []*regexp.Regexp) {
 				r.facts.Name = titleCase(r.facts.Name)
 			}
 			all[i] = before + nameMark + sentence[at[2]+len(found):]
-			r.name = r.facts.Name
 			return
 		}
 	}
@@ -117,12 +115,12 @@ func (r *reading) takeKind(all []string) {
 				}
 				span := strings.TrimRight(kindEnd.Split(sentence[at[2]:at[3]], 2)[0], " ")
 				fields := strings.Fields(span)
-				for len(fields) > 0 && (allIn(fields[0], qualities, wordSet("small little new")) || possessive.MatchString(fields[0]) ||
+				for len(fields) > 0 && (allIn(fields[0], qualities, wordSet("small little new")) || len(fields) > 1 && possessive.MatchString(fields[0]) ||
 					rank == len(kinds)-1 && allIn(fields[0], glue, styleWords())) {
 					fields = fields[1:]
 				}
 				kind := strings.Join(fields, " ")
-				if isTitle(kind) && !allIn(kind, glue, relatives) && (!known || cmp.Or(tradeNamed(kind), tradeHinted(kind)) != nil) {
+				if isTitle(kind) && !allIn(kind, glue, relatives) && (!known || tradeIn(kind) != nil) {
 					r.kind, all[i] = kind, sentence[:at[2]+len(span)-len(kind)]+kindMark+sentence[at[2]+len(span):]
 					return
 				}

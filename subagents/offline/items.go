@@ -22,11 +22,11 @@ var (
 	itemForms = []*regexp.Regexp{
 		regexp.MustCompile(`^(?P<title>` + title + `)` + remark + `(?: (?:is|are|costs?|for|at)|[:,]| [-–—=])? ?\(?(?P<price>` + priceMask +
 			`(?: ?/ ?` + priceMask + `)*)\)?` + remark + `$`),
-		regexp.MustCompile(`^(?P<price>` + priceMask + `) (?:for (?:an? )?)?(?P<title>` + title + `)$`),
+		regexp.MustCompile(`^(?P<price>` + priceMask + `) (?P<title>` + title + `)$`),
 		regexp.MustCompile(`^(?P<title>` + title + `)` + remark + `(?P<price>)$`),
 	}
 	// With one of these, the words are a statement or an instruction, and not the name of a thing.
-	notInTitle = wordSet(`i i'm i'd we we're we've you it it's its they our my your is are am was were be have has do does can will would
+	notInTitle = wordSet(`i i'm i'd i've we we're we've you it it's its they our my your is are am was were be have has do does can will would
 		should want need like please to for at from by in on than about around under over up only just also but not no that this these which
 		where when budget spend cost costs price prices charge start starts starting add make change remove everything anything something all
 		each both more some other another etc site website page section saying says off online after before so if too very`)

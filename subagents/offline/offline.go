@@ -28,8 +28,8 @@ func cannot(what string) error {
 }
 
 // Plan reads a request for a one-page site, with its documents. Any error is a *NeedsModelError.
-func Plan(request string, material ...spec.Material) (spec.Plan, error) {
-	brief, err := Draft(spec.Brief{Request: request, Material: material}, Message{})
+func Plan(request string, documents ...spec.Material) (spec.Plan, error) {
+	brief, err := Draft(spec.Brief{Request: request, Material: documents}, Message{})
 	return brief.Plan, err
 }
 

@@ -1,7 +1,6 @@
 package offline
 
 import (
-	"math"
 	"slices"
 
 	"github.com/eveable/eveable/internal/colour"
@@ -13,103 +12,57 @@ const (
 	nearWhite colour.RGB = 0xfdfdfe
 	// On a dark page the main colour needs this much contrast to look lit.
 	glowContrast = 5
+	// A colour this close to white or to black is meant for the page itself.
+	groundContrast = 1.25
 )
 
-// substitutes stand in for a colour whose family is ruled out.
-var substitutes = []string{"forest green", "navy", "terracotta", "burgundy", "gold", "plum", "teal", "slate"}
-
-// family is the everyday name of a colour's kind.
-func family(c colour.RGB) string {
-	red, green, blue := c.Bytes()
-	r, g, b := float64(red)/255, float64(green)/255, float64(blue)/255
-	high, low := max(r, g, b), min(r, g, b)
-	lightness, chroma := (high+low)/2, high-low
-	hue := math.Mod(math.Atan2(math.Sqrt(3)*(g-b), 2*r-g-b)*180/math.Pi+360, 360)
-	switch {
-	case lightness > 0.84 && chroma > 0.02 && hue >= 15 && hue < 65:
-		return "beige"
-	case chroma < 0.08 && lightness > 0.9:
-		return "white"
-	case chroma < 0.08 && lightness < 0.17:
-		return "black"
-	case chroma < 0.08:
-		return "grey"
-	case hue >= 15 && hue < 45 && high < 0.6:
-		return "brown"
-	case hue >= 310 && lightness > 0.42 && hue < 355, hue < 15 && lightness > 0.72:
-		return "pink"
-	}
-	for _, band := range []struct {
-		below float64
-		name  string
-	}{{12, "red"}, {38, "orange"}, {64, "yellow"}, {168, "green"}, {192, "teal"}, {250, "blue"}, {335, "purple"}} {
-		if hue < band.below {
-			return band.name
-		}
-	}
-	return "red"
+func (t tint) isNear(ground colour.RGB) bool {
+	return t.role == "" && t.value.Contrast(ground) < groundContrast
 }
-
-// swatch is a palette while it is being changed.
-type swatch struct{ primary, secondary, accent, background, foreground, muted colour.RGB }
 
 // recolour applies the wishes to a palette, and leaves alone what they do not touch.
-func (l *look) recolour(palette spec.Palette) spec.Palette {
-	s := swatch{
-		colour.Hex(palette.Primary), colour.Hex(palette.Secondary), colour.Hex(palette.Accent),
-		colour.Hex(palette.Background), colour.Hex(palette.Foreground), colour.Hex(palette.Muted),
-	}
-	roles, hues := l.assignRoles()
-	background, hasBackground := roles[roleBackground]
-	wasDark := s.background.Dark()
-	dark := l.dark || wasDark && !l.light
-	if hasBackground {
-		dark = background.Dark()
-	}
-
-	s.avoid(l)
-	before := s.primary
-	s.paint(roles, hues, dark)
-	isExact := slices.ContainsFunc(colour.Mentions(l.given), func(m colour.Mention) bool { return m.Value == s.primary })
-	if dark && !isExact && (!wasDark || s.primary != before) {
-		s.primary = lit(s.primary)
-	} else if wasDark && !dark && !isExact && s.primary == before {
-		s.primary = s.primary.Readable(glowContrast, nearWhite)
-	}
-	switch {
-	case hasBackground:
-		s.setGround(background)
-	case dark != wasDark, s.primary != before && family(s.background) != "beige", l.avoids(s.background), l.avoids(s.muted):
-		s.setGround(l.groundFor(s.primary, dark))
-	}
-	if text, ok := roles[roleText]; ok {
-		s.foreground = text
-	}
-	return spec.Palette{
-		Primary: s.primary.String(), Secondary: s.secondary.String(), Accent: s.accent.String(),
-		Background: s.background.String(), Foreground: s.foreground.String(), Muted: s.muted.String(),
-	}
-}
-
-// assignRoles gives black, white and cream the page itself, and returns the other colours without a role in order.
-func (l *look) assignRoles() (roles map[string]colour.RGB, hues []colour.RGB) {
-	roles = map[string]colour.RGB{}
-	isPaper := func(t tint) bool { return t.role == "" && (family(t.value) == "white" || family(t.value) == "beige") }
-	onPaper := !l.dark && slices.ContainsFunc(l.wanted, isPaper)
+func (l *look) recolour(p spec.Palette) spec.Palette {
+	was, primary := colour.Hex(p.Background), colour.Hex(p.Primary)
+	dark := l.dark || was.Dark() && !l.light
+	onPaper := !l.dark && slices.ContainsFunc(l.wanted, func(t tint) bool { return t.isNear(colour.White) })
+	var grounds, hues, accents []colour.RGB
 	for _, t := range l.wanted {
-		_, hasBackground := roles[roleBackground]
 		switch {
+		case t.role == "background", onPaper && t.isNear(colour.White), !onPaper && !l.light && t.isNear(colour.Black):
+			grounds, dark = append(grounds, t.value), t.value.Dark()
+		case t.role == "accent" || t.role == "highlight":
+			accents = append(accents, t.value)
 		case t.role != "":
-			roles[t.role] = t.value
-		case isPaper(t) && (l.dark || hasBackground && roles[roleBackground].Dark()):
-			roles[roleText] = t.value
-		case !hasBackground && (isPaper(t) || family(t.value) == "black" && !onPaper && !l.light):
-			roles[roleBackground] = t.value
-		case !isPaper(t):
+			hues = slices.Insert(hues, 0, t.value)
+		default:
 			hues = append(hues, t.value)
 		}
 	}
-	return roles, hues
+	if hues == nil && (dark || grounds != nil) { // "Black with red accents" names the only colour there is.
+		hues = accents
+	}
+	if hues != nil {
+		primary, accents = hues[0], append(accents, hues[1:]...)
+		p.Secondary = primary.Mix(plainGround(dark), 0.55).String()
+	}
+	for i, slot := range []*string{&p.Accent, &p.Secondary}[:min(2, len(accents))] {
+		*slot = accents[i].String()
+	}
+	isExact := slices.ContainsFunc(colour.Mentions(l.given), func(m colour.Mention) bool { return m.Value == primary })
+	if !isExact && dark && (hues != nil || !was.Dark()) {
+		primary = lit(primary)
+	} else if !isExact && was.Dark() && !dark && hues == nil {
+		primary = primary.Readable(glowContrast, nearWhite)
+	}
+	if p.Primary = primary.String(); grounds != nil || dark != was.Dark() || l.notBeige || hues != nil {
+		ground, trace := append(grounds, plainGround(dark))[0], primary
+		if l.notBeige {
+			trace = nearBlack
+		}
+		p.Background, p.Muted = ground.String(), ground.Mix(trace, 0.06).String()
+		p.Foreground = plainGround(!dark).Mix(primary, 0.1).String()
+	}
+	return p
 }
 
 // lit brightens a colour for a dark page. Scaling it first keeps the richness that mixing in white would lose.
@@ -127,71 +80,4 @@ func plainGround(dark bool) colour.RGB {
 		return nearBlack
 	}
 	return nearWhite
-}
-
-// paint makes the first colour that shows on the page the main one.
-func (s *swatch) paint(roles map[string]colour.RGB, hues []colour.RGB, dark bool) {
-	primary, hasPrimary := roles[rolePrimary]
-	accent, hasAccent := roles[roleAccent]
-	if !hasPrimary && len(hues) > 0 {
-		first := max(0, slices.IndexFunc(hues, func(c colour.RGB) bool { return c.Contrast(plainGround(dark)) >= colour.ControlContrast }))
-		primary, hasPrimary = hues[first], true
-		hues = slices.Delete(hues, first, first+1)
-	}
-	if _, newPage := roles[roleBackground]; !hasPrimary && hasAccent && dark || !hasPrimary && hasAccent && newPage {
-		primary, hasPrimary = accent, true // "black with red accents" names the only colour there is
-	}
-	if hasPrimary {
-		s.primary, s.secondary = primary, primary.Mix(plainGround(dark), 0.55)
-		if family(primary) == "black" {
-			s.accent = primary.Mix(nearWhite, 0.35)
-		}
-	}
-	if !hasAccent && len(hues) > 0 {
-		accent, hasAccent, hues = hues[0], true, hues[1:]
-	}
-	if hasAccent {
-		s.accent = accent
-	}
-	if len(hues) > 0 {
-		s.secondary = hues[0]
-	}
-}
-
-func (l *look) avoids(c colour.RGB) bool {
-	return slices.ContainsFunc(l.avoided, func(t tint) bool { return family(t.value) == family(c) })
-}
-
-func (s *swatch) avoid(l *look) {
-	for _, slot := range []*colour.RGB{&s.primary, &s.accent} {
-		for _, name := range substitutes {
-			value := namedTint(name).value
-			if l.avoids(*slot) && !l.avoids(value) && family(value) != family(s.primary) && family(value) != family(s.accent) {
-				*slot = value
-			}
-		}
-	}
-	if l.avoids(s.secondary) {
-		s.secondary = s.primary.Mix(s.background, 0.55)
-	}
-}
-
-// groundFor is a page with a trace of the main colour, unless that trace is itself unwanted.
-func (l *look) groundFor(primary colour.RGB, dark bool) colour.RGB {
-	ground := plainGround(dark).Mix(primary, 0.025)
-	if family(ground) == "beige" && l.avoids(ground) {
-		return nearWhite
-	}
-	if family(ground) == "white" && l.avoids(ground) {
-		return nearWhite.Mix(primary, 0.12)
-	}
-	return ground
-}
-
-func (s *swatch) setGround(background colour.RGB) {
-	s.background, s.muted = background, background.Mix(s.primary, 0.07)
-	if family(s.muted) == "beige" && family(background) != "beige" {
-		s.muted = background.Mix(nearBlack, 0.04)
-	}
-	s.foreground = plainGround(!background.Dark()).Mix(s.primary, 0.1)
 }

@@ -186,12 +186,16 @@ func listsPrices(s spec.Section) bool {
 func (p *page) titled(title string, within int) (found [][2]int) {
 	for i, section := range p.Sections {
 		for j, item := range section.Items {
-			if (within < 0 || within == i) && section.Kind != spec.SectionHours && sameThing(item.Title, title) {
+			if (within < 0 || within == i) && section.Kind != spec.SectionHours && title != "" && strings.EqualFold(item.Title, title) {
 				found = append(found, [2]int{i, j})
 			}
 		}
 	}
 	return found
+}
+
+func (p *page) itemPath(at [2]int) string {
+	return fmt.Sprintf("/sections/%s/items/%d", p.Sections[at[0]].ID, at[1])
 }
 
 var mentions = []struct {
@@ -230,7 +234,7 @@ func (p *page) likeliest(message string, quotes []string) string {
 		return "/sections/" + p.Sections[hours].ID
 	case has("headline"):
 		return "/sections/" + p.Sections[0].ID + "/heading"
-	case NamesColour(message):
+	case colourMention().MatchString(strings.ToLower(message)):
 		return "/theme"
 	case has("section") || has("add") || has("move"):
 		return "/sections"

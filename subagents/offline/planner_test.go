@@ -2,6 +2,7 @@ package offline
 
 import (
 	"encoding/json"
+	"math"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -112,6 +113,7 @@ func TestAPageHasTheSectionsThatWereAskedForAndNoOthers(t *testing.T) {
 		"Only an about section and opening hours.":                                          "about hours",
 		"Include a gallery, a dark theme, smooth animations, a team section, and a footer.": "gallery team",
 		"I want a menu with prices but no gallery or reviews.":                              "menu",
+		"Free quotes, fully insured. Appointments only.":                                    "",
 		"We have a great team. Our history is long.":                                        "",
 		"Call 0113 496 0000. Open daily 9-5. Latte £3.":                                     "menu hours contact",
 		"Call 0113 496 0000. I don't want a contact form.":                                  "",
@@ -155,8 +157,11 @@ func TestFactsAreKeptExactly(t *testing.T) {
 		"Closed Mondays. Open daily 9-5.":                                         {"Mondays=Closed", "Tuesday to Sunday=9-5"},
 		"Open Tue-Sat 7am-3pm, closed Sundays and Mondays.":                       {"Tue-Sat=7am-3pm", "Sundays and Mondays=Closed"},
 		"Hours: 8:00-17:00 Monday to Friday, 9:00-12:00 Saturday":                 {"Monday to Friday=8:00-17:00", "Saturday=9:00-12:00"},
-		"We are not open on Mondays 9-5. My budget is $500.":                      nil,
-		"Include prices, hours, reviews, the team and some numbers.":              nil,
+		"Here it is:\nHOT\nEspresso 2.20\nLatte ..... 3.10\n\nCOLD\nJuice 2.00\n\nMon-Fri 9.00-17.00": {
+			"Espresso=2.20", "Latte=3.10", "Juice=2.00", "Mon-Fri=9.00-17.00",
+		},
+		"We are not open on Mondays 9-5. My budget is $500.":         nil,
+		"Include prices, hours, reviews, the team and some numbers.": nil,
 	} {
 		assert.Equal(t, want, given(siteFor(t, "A site for Nook, a cafe. "+facts)), facts)
 	}
@@ -177,15 +182,15 @@ func TestColourWishes(t *testing.T) {
 		"":                                   "brown beige",
 		"We serve green tea and dark roast.": "brown beige",
 		"Our beans come from Peru.":          "brown beige",
-		"Use tomato.":                        "red beige",
-		"Use navy and gold.":                 "blue beige",
+		"Use tomato.":                        "red white",
+		"Use navy and gold.":                 "blue white",
 		"Black and gold.":                    "yellow black",
 		"Black and white.":                   "black white",
 		"Dark theme with purple accents.":    "purple black",
-		"Use blue, no green.":                "blue beige",
-		"No brown, beige or green.":          "blue white",
+		"Use blue, no green.":                "blue white",
+		"Not beige.":                         "brown white",
 		"Do not use pink.":                   "brown beige",
-		"Don't make it dark, go with teal.":  "teal beige",
+		"Don't make it dark, go with teal.":  "teal white",
 		"Not too dark please.":               "brown beige",
 		"Colours: #0a6b4f on white":          "green white",
 	} {
@@ -198,12 +203,12 @@ func TestWhatNeedsAModel(t *testing.T) {
 	for request, reason := range map[string]string{
 		"Build a kanban board with accounts":                          "build apps",
 		"make me a todo app":                                          "build apps",
-		"A site for my gym with a member login":                       "sign-in",
-		"A site for Blue Door Books with online checkout":             "payments",
-		"A site for my gym. Keep the members in a database.":          "stores or works on data",
-		"A site for my gym with a gallery, hours, a map and database": "stores or works on data",
-		"A five-page website for a dentist":                           "more than one page",
-		"A website in German for a dentist":                           "other than English",
+		"A site for my gym with a member login":                       "“login”",
+		"A site for Blue Door Books with online checkout":             "“checkout”",
+		"A site for my gym. Keep the members in a database.":          "database”",
+		"A site for my gym with a gallery, hours, a map and database": "database”",
+		"A five-page website for a dentist":                           "“five-page”",
+		"A website in German for a dentist":                           "“in German”",
 		"Erstelle eine Webseite für meine Zahnarztpraxis":             "other than English",
 		"京都の喫茶店のサイトを作ってください":                                          "other than English",
 		"asdf qwerty":              "find a site",
@@ -212,7 +217,7 @@ func TestWhatNeedsAModel(t *testing.T) {
 		"Hello! Build me a patient register, for Pearl, a dental clinic": "find a site",
 		"I run a florist. I need a way to track my orders.":              "find a site",
 		"A gym membership register. Members can be added and removed.":   "find a site",
-		"A site for my gym where the owner signs in to see messages":     "sign-in",
+		"A site for my gym where the owner signs in to see messages":     "“signs in”",
 		"A site for a cafe " + strings.Repeat("very ", 5_000):            "20,000 bytes",
 	} {
 		_, err := Plan(request)
@@ -309,4 +314,36 @@ func BenchmarkPlan(b *testing.B) {
 			}
 		})
 	}
+}
+
+// family is the everyday name of a colour's kind.
+func family(c colour.RGB) string {
+	red, green, blue := c.Bytes()
+	r, g, b := float64(red)/255, float64(green)/255, float64(blue)/255
+	high, low := max(r, g, b), min(r, g, b)
+	lightness, chroma := (high+low)/2, high-low
+	hue := math.Mod(math.Atan2(math.Sqrt(3)*(g-b), 2*r-g-b)*180/math.Pi+360, 360)
+	switch {
+	case lightness > 0.84 && chroma > 0.02 && hue >= 15 && hue < 65:
+		return "beige"
+	case chroma < 0.08 && lightness > 0.9:
+		return "white"
+	case chroma < 0.08 && lightness < 0.17:
+		return "black"
+	case chroma < 0.08:
+		return "grey"
+	case hue >= 15 && hue < 45 && high < 0.6:
+		return "brown"
+	case hue >= 310 && lightness > 0.42 && hue < 355, hue < 15 && lightness > 0.72:
+		return "pink"
+	}
+	for _, band := range []struct {
+		below float64
+		name  string
+	}{{12, "red"}, {38, "orange"}, {64, "yellow"}, {168, "green"}, {192, "teal"}, {250, "blue"}, {335, "purple"}} {
+		if hue < band.below {
+			return band.name
+		}
+	}
+	return "red"
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/eveable/eveable/internal/material"
 	"github.com/eveable/eveable/internal/spec"
 )
 
@@ -18,18 +19,18 @@ var (
 	roleThenQuote = regexp.MustCompile(`(?i)\b` + roleNames +
 		`(?: text)?(?: (?:should|must|that|which|to|is|of|be|says?|saying|reads?|reading))*[:,]? ?(` + quoteMask + `)`)
 	quoteThenRole = regexp.MustCompile(`(?i)(` + quoteMask + `) (?:as|for|in|on) (?:the|an?|our|my) ` + roleNames)
-	mention       = regexp.MustCompile(`(?i)(?:^|,? and |, )(?:please |also )*(?:mention|say|note) that (.+)$`)
+	mention       = regexp.MustCompile(`(?i)(?:^|,? and |, )(?:please |also )*(?:mention|say|note) that (.+)$|^(?:about(?: us| me)?|our story): (.+)$`)
 	labelled      = regexp.MustCompile(`(?i)^([\pL&' -]+?): ?(.+)$|^(?:our|my|the) ([\pL ]+?) (?:are|include) (.+)$`)
 	offering      = regexp.MustCompile(`(?i)\b(?:we|i)(?: also)? (?:offer|sell|serve|provide|teach|do|make|bake|stock|charge):? (.+)$`)
 	// Sections are listed after a cue, and a refusal holds until the next cue.
-	pieceBreak = regexp.MustCompile(`(?i)[,;:]|\b(?:and|or|plus|then|(with|includes?|including|featuring|showing|show|add|needs?|wants?|` +
+	pieceBreak = regexp.MustCompile(`(?i)[,;:]|\b(?:and|or|plus|then|(sections|with|includes?|including|featuring|showing|show|add|needs?|wants?|` +
 		`(?:would|d) (?:like|love)|(?:should|must|to) (?:have|list|see)|but|just|only)|` +
 		`(no|not|without|skip|(?:don['’]?t|do not)(?: want| need| include| add)?))\b`)
 	withContent = regexp.MustCompile(`^([^()]+) \((.+)\)$`)
 
 	// glue is what a request says around its content, and leaves nothing unread.
 	glue = wordSet(`a an the i i'd i'm im we we're we'd me my our us you it it's its this these is are am be can could would should please
-		make build create generate design like to for of in on at as also so too that's there them using use put set up hi hello hey thanks
+		make build create generate design like to for of in on at as also so too that's there them using use put set up hi hello hey pls thanks
 		thank cheers site website web page webpage homepage landing one-page one-pager single-page one single new little small personal
 		quick basic run own have got called named based located contact reach find call details sections section order ready preview
 		deploy publish else nothing something attached from here here's keep very really go name business`)
@@ -45,13 +46,14 @@ type reading struct {
 	links       []spec.Link
 	wording     [][2]string // a role, and its text
 	priced      []spec.Item // things that were given outside any section
+	notes       string      // what their documents say of them
 	noForm      bool
 	photosTo    string
 	look        look
 	// left is what has yet to be read of each sentence that was said.
 	said, left, unread []string
-	// wanted holds the sentences that ask for something that was not understood.
-	wanted []string
+	// wanted is what was asked for and not understood.
+	wanted string
 }
 
 var documentTitle = regexp.MustCompile(`(?i)(?:^|[ :|·–—-]+)(?:(?:our|the|spring|summer|autumn|fall|winter|christmas|breakfast|brunch|` +
@@ -60,7 +62,16 @@ var documentTitle = regexp.MustCompile(`(?i)(?:^|[ :|·–—-]+)(?:(?:our|the|s
 // identify reads who the site is for.
 func identify(brief spec.Brief) *reading {
 	r := &reading{look: look{given: brief.Request}}
-	r.said = sentences(r.mask(tidy(brief.Request[:min(len(brief.Request), MaxRequestBytes)])))
+	request := tidy(brief.Request[:min(len(brief.Request), MaxRequestBytes)])
+	opening, pasted, _ := strings.Cut(request, "\n")
+	// In a message, a line under an item is as likely to be about something else.
+	if groups, rest := material.PriceList(pasted); groups != nil && !slices.ContainsFunc(groups, func(group spec.ItemGroup) bool {
+		return group.Note != "" || slices.ContainsFunc(group.Items, func(item spec.ListedItem) bool { return item.Description != "" })
+	}) {
+		request = opening + "\n\n" + rest
+		r.takeList(spec.Material{Groups: groups})
+	}
+	r.said = sentences(r.mask(request))
 	for _, sentence := range r.said {
 		r.left = append(r.left, r.takeWording(sentence))
 	}
@@ -70,7 +81,7 @@ func identify(brief spec.Brief) *reading {
 		r.facts.Name = cmp.Or(r.facts.Name, title)
 	}
 	r.facts.Name = cmp.Or(r.facts.Name, cmp.Or(brief.Brand, &spec.Brand{}).Name)
-	r.trade = cmp.Or(tradeNamed(r.kind), tradeNamed(r.facts.Name), tradeHinted(r.kind), trades()[0])
+	r.trade = cmp.Or(tradeNamed(r.kind), tradeNamed(r.facts.Name), tradeIn(r.kind), trades()[0])
 	return r
 }
 
@@ -96,8 +107,12 @@ func (r *reading) readAll(brief spec.Brief) {
 	}
 	r.readDocument(brief.Instructions)
 	for _, document := range brief.Material {
-		r.priced = append(r.priced, document.Items()...)
+		r.takeList(document)
 	}
+}
+
+func (r *reading) takeList(document spec.Material) {
+	r.priced, r.notes = append(r.priced, document.Items()...), r.notes+"\n\n"+document.GroupNotes()
 }
 
 func (r *reading) leaveUnread(sentences ...string) {
@@ -111,7 +126,8 @@ func (r *reading) leaveUnread(sentences ...string) {
 // readDocument takes the facts that are still missing, and gives the lines that say anything else.
 func (r *reading) readDocument(prose string) (unread []string) {
 	found := &reading{}
-	for _, sentence := range sentences(found.mask(tidy(prose[:min(len(prose), MaxRequestBytes)]))) {
+	prose = strings.ReplaceAll(prose[:min(len(prose), MaxRequestBytes)], "\t", " · ")
+	for _, sentence := range sentences(found.mask(tidy(prose))) {
 		if rest := found.takeFacts(sentence, true); !allIn(rest, glue, factWords, wordSet(keyMenu)) || strings.ContainsFunc(rest, isMask) {
 			unread = append(unread, found.quote(sentence))
 		}
@@ -122,8 +138,12 @@ func (r *reading) readDocument(prose string) (unread []string) {
 	return unread
 }
 
-// takeWording reads and removes the quotations whose place on the page is given.
+// takeWording reads and removes the words whose place on the page is given.
 func (r *reading) takeWording(text string) string {
+	if groups := take(&text, mention); groups != nil {
+		told := strings.TrimSuffix(r.restore(capitalise(trim(groups[1]+groups[2]))), ".")
+		r.facts.About = strings.TrimSpace(r.facts.About + " " + told + ".")
+	}
 	for groups := take(&text, roleThenQuote); groups != nil; groups = take(&text, roleThenQuote) {
 		r.wording = append(r.wording, [2]string{groups[1], r.restore(groups[2])})
 	}
@@ -139,9 +159,6 @@ func (r *reading) readSentence(sentence string) bool {
 		r.photosTo = place
 		return true
 	}
-	if groups := take(&sentence, mention); groups != nil {
-		r.tell(groups[1])
-	}
 	if groups := labelled.FindStringSubmatch(sentence); groups != nil && r.readLabelled(groups[1]+groups[3], groups[2]+groups[4]) {
 		return true
 	}
@@ -153,18 +170,11 @@ func (r *reading) readSentence(sentence string) bool {
 	return r.readPieces(r.takePriced(sentence))
 }
 
-// tell adds a sentence of the owner's to what the page says about them.
-func (r *reading) tell(sentence string) {
-	r.facts.About = strings.TrimSpace(r.facts.About + " " + strings.TrimSuffix(r.restore(capitalise(trim(sentence))), ".") + ".")
-}
-
-// readLabelled reads "Menu: latte £3, tea £2" and "About: we began in a van".
+// readLabelled reads "Menu: latte £3, tea £2", where the label is a section or a part of the menu.
 func (r *reading) readLabelled(label, content string) bool {
 	name, t := sectionIn(label, r.trade)
 	items := r.items(content)
 	switch {
-	case t != nil && t.Kind == spec.SectionAbout:
-		r.tell(content)
 	case t != nil && items != nil && slices.Contains(listKinds, t.Kind):
 		r.ask(t, name, items)
 	case t == nil && items != nil && isTitle(label) && !slices.ContainsFunc(items, func(item spec.Item) bool { return item.Value == "" }):
@@ -196,27 +206,26 @@ func (r *reading) takePriced(sentence string) string {
 }
 
 // readPieces reads the sections and the look that a sentence asks for.
-func (r *reading) readPieces(sentence string) (whole bool) {
-	listing, cued, refusing, start, style := !statement.MatchString(sentence), false, false, 0, ""
-	whole = true
+func (r *reading) readPieces(sentence string) bool {
+	whole, cued, refusal, start := true, false, "", 0
 	for _, at := range append(breaksOutside(sentence, pieceBreak), []int{len(sentence), len(sentence), -1, -1, -1, -1}) {
-		piece, joint := trim(sentence[start:at[0]]), strings.ToLower(sentence[at[0]:at[1]])
-		if piece != keyContact && allIn(hexColour.ReplaceAllString(piece, ""), glue, styleWords(), lookGlue) && !strings.ContainsFunc(piece, isMask) {
-			style += " " + piece
-		} else if !listing || !r.readSection(piece, refusing) {
-			if whole = false; listing && !refusing && (cued || siteWord.MatchString(piece) || !strings.ContainsAny(sentence, nameMark+kindMark)) {
-				r.wanted = append(r.wanted, sentence[max(0, start-len("with ")):at[1]])
+		piece := trim(sentence[start:at[0]])
+		listing := cued || !statement.MatchString(sentence) && topicCalled(strings.Split(piece, " (")[0], r.trade) != nil
+		isLook := piece != keyContact && !strings.ContainsFunc(piece, isMask) && (allIn(piece, glue) || r.look.read(refusal+piece, glue, qualities))
+		if !isLook && (!listing || !r.readSection(piece, refusal != "")) {
+			whole = false
+			if refusal == "" && (cued || siteWord.MatchString(piece) || !statement.MatchString(sentence) &&
+				!strings.ContainsAny(sentence, nameMark+kindMark)) {
+				r.wanted += piece + ", "
 			}
 		}
-		if at[2] >= 0 && joint != "with" {
-			joint = ","
+		if start = at[1]; at[2] >= 0 {
+			cued, refusal = true, ""
+		} else if at[4] >= 0 {
+			cued, refusal = true, "not "
 		}
-		if at[2] >= 0 || at[4] >= 0 {
-			listing, cued, refusing = true, true, at[4] >= 0
-		}
-		style, start = style+" "+joint, at[1]
 	}
-	return r.look.read(strings.ReplaceAll(strings.Join(strings.Fields(style), " "), " ,", ","), glue, qualities) && whole
+	return whole
 }
 
 func (r *reading) readSection(piece string, refused bool) bool {

@@ -109,6 +109,7 @@ func (e *editor) takeDocuments(text string) bool {
 	} else if !adds {
 		own = nil
 	}
+	e.Sections[at].Text = cmp.Or(e.message.Documents[0].GroupNotes(), e.Sections[at].Text)
 	e.fill(at, append(own, items...))
 	return e.did("%s has the %d items of %s.", e.Sections[at].Heading, len(items), e.message.Documents[0].Name)
 }
@@ -248,7 +249,7 @@ func (e *editor) addItems(clause string) bool {
 		}
 	}
 	// Whatever it is called, a page's only list of prices is meant.
-	if at < 0 && t != nil && sells(t) && (e.find(keyMenu) >= 0 || !slices.ContainsFunc(e.Sections, listsPrices)) {
+	if at < 0 && t != nil && (t.Key == keyOffer || t.Kind == spec.SectionMenu) && (e.find(keyMenu) >= 0 || !slices.ContainsFunc(e.Sections, listsPrices)) {
 		at = e.priceList(t.Key == keyMenu)
 	}
 	if at <= 0 || !slices.Contains(listKinds, e.Sections[at].Kind) || items[0].Value != "" && !listsPrices(e.Sections[at]) &&
@@ -256,7 +257,9 @@ func (e *editor) addItems(clause string) bool {
 		return false
 	}
 	own, path := ownItems(e.Sections[at]), "/sections/"+e.Sections[at].ID+"/items"
-	if group == "" && len(own) > 0 && own[0].Group != "" {
+	if len(own) > 0 && own[0].Value != "" && items[0].Value == "" {
+		return e.ask(path, "That has no price, unlike the rest of %s.", e.Sections[at].Heading)
+	} else if group == "" && len(own) > 0 && own[0].Group != "" {
 		return e.ask(path, "Which part of %s is that for? Say it again with, say, “under %s”.", e.Sections[at].Heading, own[0].Group)
 	}
 	for _, item := range items {

@@ -22,7 +22,7 @@ const (
 	quoteMask  = `[\x{F0000}-\x{F7FFF}]`
 	priceMask  = `[` + priceRange + `]`
 	otherMask  = `[\x{100000}-\x{107FFF}]`
-	// nameMark stands for the business's name, innerDot for a dot that ends no sentence.
+	// nameMark stands where the business was named, innerDot for a dot that ends no sentence.
 	nameMark = "\U0010F000"
 	innerDot = "\U0010F001"
 	// kindMark stands where the business was described, and gap where anything else was taken out.
@@ -46,7 +46,6 @@ var (
 		`|\b(?:St|Co|Inc|Ltd|Ave|Rd|Bros|[ap]\.m)\.(?:,| [a-z(–-])|(?:^|[a-z,] )St\. `)
 	bullet      = regexp.MustCompile(`^\s*(?:[-*•–]|\d{1,2}[.)])\s+`)
 	sentenceEnd = regexp.MustCompile(`[.!?]+(?:\s+|$)`)
-	quoteEnd    = regexp.MustCompile(`(` + quoteMask + `) (Include|Add|Use|Make|Show|We|I|It|The|Our|Also|Keep)\b`)
 	leader      = regexp.MustCompile(`\.{4,}|…+|(?: \.){3,}`)
 	divider     = regexp.MustCompile(` [·•|] `)
 	semicolon   = regexp.MustCompile(`;`)
@@ -63,10 +62,7 @@ var fillerWords = wordSet(`a an the it it's its i i'd we we'd me my our you can 
 	for of in on with and or so too very more much all also just site website page this that let's ok okay yes thanks great now again`)
 
 // masks remembers the spans of one message.
-type masks struct {
-	spans []string
-	name  string
-}
+type masks struct{ spans []string }
 
 func (m *masks) hide(block rune, span string) string {
 	m.spans = append(m.spans, m.restore(span))
@@ -93,14 +89,11 @@ func (m *masks) restore(text string) string {
 	var restored strings.Builder
 	for _, r := range text {
 		switch index := int(r % (priceBlock - quoteBlock)); {
-		case string(r) == nameMark:
-			restored.WriteString(m.name)
-		case string(r) == kindMark:
 		case string(r) == innerDot:
 			restored.WriteByte('.')
-		case r >= quoteBlock && index < len(m.spans):
+		case isMask(r):
 			restored.WriteString(m.spans[index])
-		default:
+		case r < quoteBlock:
 			restored.WriteRune(r)
 		}
 	}
@@ -129,7 +122,7 @@ func tidy(text string) string {
 func sentences(text string) []string {
 	var all []string
 	inList := false
-	for line := range strings.Lines(quoteEnd.ReplaceAllString(leader.ReplaceAllString(text, " "), "$1. $2")) {
+	for line := range strings.Lines(leader.ReplaceAllString(text, " ")) {
 		bulleted := bullet.MatchString(line)
 		line = strings.Join(strings.Fields(strings.TrimLeft(bullet.ReplaceAllString(line, ""), "# ")), " ")
 		line = divider.ReplaceAllString(line, gap)

@@ -73,6 +73,101 @@ requests:
   - say: Website for Ashby Dental. Emergency line 0116 496 0999, reception 0116 496 0100.
     asks: true
     is: [name Ashby Dental, phone 0116 496 0100]
+  - say: Hello, I'd like a website for my hair salon please. It's called Curl Up and we're on Castle Road, Bedford. Ring 01234 960222 to book.
+    is: [name Curl Up, "address Castle Road, Bedford", phone 01234 960222]
+  - say: "I've got a burger van called Smash. cheeseburger £7, double £9.50, chips £3. Thurs-Sat 5pm-10pm. make me a site"
+    is: [name Smash, item Cheeseburger=£7, item Double=£9.50, item Chips=£3, hours Thurs-Sat=5pm-10pm]
+  - say: A site for Rossi's, an Italian restaurant in Bath. We shut on Mondays and open 5-10 the rest of the week.
+    asks: true
+    is: [name Rossi's, hours Mondays=Closed, hours Tuesday to Sunday=5-10]
+  - say: website for a dog walker, £12 for one dog, £18 for two, text me on 07700 900654
+    asks: true
+    is: [item One dog=£12, item Two dogs=£18, phone 07700 900654]
+  - say: Make a website for Bright Sparks Electrical. My last one cost me £600. Email is info@brightsparks.example
+    is: [name Bright Sparks Electrical, email info@brightsparks.example]
+  - say: A page for my bookshop, Chapter Two. It's opposite The Crown, 3 West Street.
+    is: [name Chapter Two]
+  - say: "Site for our church cafe\nOpen Wednesday and Friday 10am to 1pm\nTea £1\nCoffee £1.50\nToast £1\nSt Mary's Hall, Vicarage Lane, Ely"
+    asks: true
+    is: [hours Wednesday and Friday=10am to 1pm, item Tea=£1, item Coffee=£1.50, item Toast=£1, "address St Mary's Hall, Vicarage Lane, Ely"]
+  - say: I want a site for my personal training business. Sessions cost £40, or £35 if you book ten.
+    is: [item Sessions=£40]
+  - say: can i get a website for my launderette called Suds at 88 Albert Road open 7 days 7am-9pm
+    asks: true
+    is: [name Suds, address 88 Albert Road, hours 7 days=7am-9pm]
+  - say: A website for my bakery. Our competitor is called Greggs and I want to look more upmarket.
+    is: []
+  - say: Build a site for Nori, a sushi bar. The kitchen is open Tue-Sun 12-9 and the bar until 11.
+    is: [name Nori]
+  - say: A site for my pottery studio, Clay Club. Classes Monday 7-9pm and Saturday 10-12.
+    is: [name Clay Club]
+  - say: "Website for my mobile valeting business, Shine On. Prices: mini valet £25, full valet £60 (SUVs £10 extra)."
+    asks: true
+    is: [name Shine On, item Mini valet=£25, item Full valet=£60]
+  - say: I need a site for a butcher's in Ripon. We do sausages, pies and Christmas turkeys. Phone 01765 960123, fax 01765 960124.
+    is: [item Sausages=, item Pies=, item Christmas turkeys=, phone 01765 960123]
+  - say: A website for my cafe Toast. We do breakfast and lunch and are dog friendly.
+    asks: true
+    is: [name Toast, item Breakfast=, item Lunch=]
+  - say: A site for Peak Physio at Suite 3, Riverside House, 20 Canal Street, Nottingham NG1 7EH. Appointments only.
+    is: [name Peak Physio, "address Suite 3, Riverside House, 20 Canal Street, Nottingham NG1 7EH"]
+  - say: make a page for my band The Late Shift, we play weddings from £800, bookings@lateshift.example
+    asks: true
+    is: [name The Late Shift, item Weddings=from £800, email bookings@lateshift.example]
+  - say: Site for a farm shop called Hill Top. Open Fri and Sat 9-4. From March we'll also open Thursdays 9-4.
+    is: [name Hill Top, hours Fri and Sat=9-4]
+  - say: A website for my tattoo studio called Black Rose. Deposit £50. Minimum age 18.
+    is: [name Black Rose, item Deposit=£50]
+  - say: I'd like a one page site for my window cleaning round in Stroud and Nailsworth. I do gutters too.
+    is: []
+  - say: I own a sandwich shop called Butty Box at 31 Queen Street, Wigan. Open Mon-Fri 7am-2pm. I'd like a website with our menu and a map.
+    is: [name Butty Box, "address 31 Queen Street, Wigan", hours Mon-Fri=7am-2pm]
+  - say: "website pls for my nail bar Tips n Toes. gel £25, acrylics £32, pedi £28. insta @tipsntoes"
+    is: [name Tips n Toes, item Gel=£25, item Acrylics=£32, item Pedi=£28, "link https://www.instagram.com/tipsntoes"]
+  - say: Could you build a site for our playgroup, Little Acorns? We meet Tuesdays 9.30-11.30 at the Scout Hut. It's £2 per family.
+    asks: true
+    is: [name Little Acorns, hours Tuesdays=9.30-11.30]
+  - say: Make a site for Davies Roofing. Established 1985, fully insured, free quotes. Call Gareth on 07700 900888.
+    asks: true
+    is: [name Davies Roofing, phone 07700 900888]
+  - say: A website for my coffee cart. I'm at the station weekdays 6.30-10 and at the market on Saturdays.
+    is: []
+  - say: "Need a website.\n\nBusiness: The Wool Room\nWhat: yarn shop\nWhere: 2 Fore Street, Totnes\nPhone: 01803 960555\nHours: Wed-Sat 10-5"
+    asks: true
+    is: [name The Wool Room, "address 2 Fore Street, Totnes", phone 01803 960555, hours Wed-Sat=10-5]
+  - say: A site for my Indian takeaway called Spice Route. Open every evening 5-11, closed Tuesdays. Delivery £2, free over £20.
+    asks: true
+    is: [name Spice Route, hours Every evening=5-11, hours Tuesdays=Closed, item Delivery=£2]
+  - say: I'm a mobile hairdresser called Jo. Cut and finish £30, colour from £55. Please make me a webpage in lilac.
+    is: [name Jo, item Cut and finish=£30, item Colour=from £55]
+  - say: Website for a guest house, Seaview, 14 Marine Parade, Tenby SA70 7AA. Check in 3-7pm. Rooms from £80.
+    is: [name Seaview, "address 14 Marine Parade, Tenby SA70 7AA", item Rooms=from £80]
+  - say: site for my ice cream parlour called Scoops. one scoop £2.80, two scoops £4.20, flake 50p. open daily 11-6 (April to October)
+    asks: true
+    is: [name Scoops, item One scoop=£2.80, item Two scoops=£4.20, item Flake=50p, hours Daily=11-6 (April to October)]
+  - say: A site for Greenway Accountants. Our old site is www.greenway.example but it's awful.
+    is: [name Greenway Accountants]
+  - say: Please make a website for my cafe, it's called Number 9. Tel 01632 960777. We're closed on Sundays and bank holidays.
+    asks: true
+    is: [name Number 9, phone 01632 960777, hours Sundays and bank holidays=Closed]
+  - say: I want a website for my gym Iron Works. Day pass £6, monthly £29.99, joining fee was £20 but now it's free.
+    is: [name Iron Works, item Day pass=£6, item Monthly=£29.99]
+  - say: A page for my cake business. My name is Priya Shah, and my email is priya@example.com.
+    is: [email priya@example.com]
+  - say: Build a website for Mick's Motors in Hull with opening hours, reviews and a contact form
+    is: [name Mick's Motors]
+  - say: "A site for my bar, The Vault. Wed-Thu 5pm-midnight, Fri-Sat 5pm-2am. Cocktails £9, beer £5.50. Over 21s only."
+    is: [name The Vault, hours Wed-Thu=5pm-midnight, hours Fri-Sat=5pm-2am, item Cocktails=£9, item Beer=£5.50]
+  - say: make me a website, I sell honey. jars are £6. collect from Bee Cottage, Long Lane, Kendal
+    asks: true
+    is: [item Honey=, item Jars=£6, "address Bee Cottage, Long Lane, Kendal"]
+  - say: A website for a driving school called Pass First. £34 an hour, 10 lessons £320.
+    is: [name Pass First, item 10 lessons=£320]
+  - say: Site for my florist, Petal. We're at 5 The Green, Datchet. Mention that we deliver locally.
+    is: [name Petal, "address 5 The Green, Datchet"]
+  - say: I need a website for my dad's shoe repair shop. He's been at 102 Victoria Road for 40 years. He doesn't do email.
+    asks: true
+    is: [address 102 Victoria Road]
 
 edits:
   - {say: can you change the latte to £3.50, is: [+item Latte=£3.50, -item Latte=£3.20]}
@@ -145,3 +240,85 @@ edits:
   - {at: /sections/hours/items/0/value, say: make this £5}
   - {at: /sections/top/heading, say: typo here}
   - {at: /sections/gallery/heading, say: remove the heading}
+  - {say: tea is now £2.20, is: [+item Tea=£2.20, -item Tea=£2]}
+  - {say: make the iced latte £3.90 please, is: [+item Iced latte=£3.90, -item Iced latte=£3.60]}
+  - {say: the latte is not £3.20}
+  - {say: add 20p to the latte, is: [+item Latte=£3.40, -item Latte=£3.20], asks: true}
+  - {say: add a large latte £3.80, is: [+item Large latte=£3.80]}
+  - {say: add a kids menu}
+  - {say: add gift vouchers from £10, is: [+item Gift vouchers=from £10]}
+  - {say: I want a bacon roll for £4 on the menu, is: [+item Bacon roll=£4], asks: true}
+  - {say: 'add "Free wifi" to the top'}
+  - {say: 'add "(v)" to the carrot cake', is: [+item Carrot cake (v)=£3.80, -item Carrot cake=£3.80], asks: true}
+  - {say: 'add "All prices include VAT" to the menu'}
+  - {say: remove the cake, is: [-item Carrot cake=£3.80], asks: true}
+  - {say: delete the lattes, is: [-item Latte=£3.20, -item Iced latte=£3.60], asks: true}
+  - {say: hide the menu on mobile}
+  - {say: drop the tea to £1.80, is: [+item Tea=£1.80, -item Tea=£2], asks: true}
+  - {say: remove Saturday, is: [+hours Monday to Friday=8am-4pm, -hours Monday to Saturday=8am-4pm], asks: true}
+  - {say: Saturday 9am-1pm, is: [+hours Monday to Friday=8am-4pm, +hours Saturday=9am-1pm, -hours Monday to Saturday=8am-4pm]}
+  - {say: "we're closed Sundays", is: [+hours Sundays=Closed]}
+  - {say: also open Friday 6pm-9pm, is: [+hours Friday=6pm-9pm], asks: true}
+  - {say: closed Monday 25th December}
+  - {say: we are open Tuesday to Saturday 8am-4pm now, is: [+hours Tuesday to Saturday=8am-4pm, -hours Monday to Saturday=8am-4pm], asks: true}
+  - {say: "change the address to 4a Mill Lane, Ludlow", is: ["+address 4a Mill Lane, Ludlow", "-address 4 Mill Lane, Ludlow"]}
+  - {say: change the address to number 6, is: ["+address 6 Mill Lane, Ludlow", "-address 4 Mill Lane, Ludlow"], asks: true}
+  - {say: change the email address to hi@nook.example, is: [+email hi@nook.example]}
+  - {say: change the phone to 01632 960444 and remove the gallery, is: [+phone 01632 960444, -phone 01632 960111, +order menu hours location contact, -order menu gallery hours location contact]}
+  - {say: rename Tea to Pot of Tea, is: [+item Pot of Tea=£2, -item Tea=£2]}
+  - {say: rename the gallery to Photos, is: [+heading gallery Photos, -heading gallery A closer look]}
+  - {say: The name is too long}
+  - {say: change the name to French}
+  - {say: make it look more professional}
+  - {say: try a green theme, is: [+main green, -main brown]}
+  - {say: add more green}
+  - {say: make the links red, is: [+main red, -main brown]}
+  - {say: put the gallery at the bottom, is: [+order menu hours location contact gallery, -order menu gallery hours location contact]}
+  - {say: add a team section before the gallery, is: [+order menu team gallery hours location contact, -order menu gallery hours location contact]}
+  - {say: add a map}
+  - {say: "I don't need the contact form", is: [+order menu gallery hours location, -order menu gallery hours location contact]}
+  - {at: /sections/menu/items/3/title, say: 'this should be "Carrot & walnut cake"', is: [+item Carrot & walnut cake=£3.80, -item Carrot cake=£3.80]}
+  - {at: /sections/menu/items/3/title, say: rename this to Banana Bread, is: [+item Banana Bread=£3.80, -item Carrot cake=£3.80]}
+  - {at: /sections/location/heading, say: 'make it "bigger"'}
+  - {say: change the price of tea to £2.30, is: [+item Tea=£2.30, -item Tea=£2]}
+  - {say: carrot cake £4, is: [+item Carrot cake=£4, -item Carrot cake=£3.80]}
+  - {say: "latte was £3.20, now £3.30", is: [+item Latte=£3.30, -item Latte=£3.20], asks: true}
+  - {say: knock 50p off the carrot cake, is: [+item Carrot cake=£3.30, -item Carrot cake=£3.80], asks: true}
+  - {say: could you add a cappuccino at £3.20, is: [+item Cappuccino=£3.20]}
+  - {say: "add scones £2.50, brownies £3 and toast £1.80", is: [+item Scones=£2.50, +item Brownies=£3, +item Toast=£1.80]}
+  - {say: add soup of the day £5.50 after the tea, is: [+item Soup of the day=£5.50], asks: true}
+  - {say: add that we take cards}
+  - {say: add a price list for catering}
+  - {say: we've stopped doing iced lattes, is: [-item Iced latte=£3.60], asks: true}
+  - {say: please delete the tea, is: [-item Tea=£2]}
+  - {say: remove everything}
+  - {say: remove the opening hours for now, is: [-hours Monday to Saturday=8am-4pm, +order menu gallery location contact, -order menu gallery hours location contact], asks: true}
+  - {say: remove the Ludlow bit from the address, is: [+address 4 Mill Lane, "-address 4 Mill Lane, Ludlow"], asks: true}
+  - {say: open till 5 on Fridays}
+  - {say: "Mondays we're closed", is: [+hours Tuesday to Saturday=8am-4pm, +hours Mondays=Closed, -hours Monday to Saturday=8am-4pm], asks: true}
+  - {say: Sunday 10am - 3pm, is: [+hours Sunday=10am - 3pm]}
+  - {say: closed Saturday afternoon}
+  - {say: closed for lunch 1-2}
+  - {say: "new hours: Mon-Fri 7-3, Sat 8-2", is: [+hours Mon-Fri=7-3, +hours Sat=8-2, -hours Monday to Saturday=8am-4pm]}
+  - {say: email is jo@nook.example, is: [+email jo@nook.example]}
+  - {say: whatsapp us on 07700 900111}
+  - {say: "our address is now Unit 6, The Maltings, Ludlow", is: ["+address Unit 6, The Maltings, Ludlow", "-address 4 Mill Lane, Ludlow"]}
+  - {say: put our facebook on it facebook.com/nookludlow, is: ["+link https://facebook.com/nookludlow"], asks: true}
+  - {say: rename it The Cosy Nook, is: [+name The Cosy Nook, -name Nook]}
+  - {say: the name should be in capitals}
+  - {say: 'Headline: "Coffee worth the walk"', is: [+heading top Coffee worth the walk, "-heading top Slow down, one cup at a time"]}
+  - {say: 'change "Opening hours" to "When we are open"', is: [+heading hours When we are open, -heading hours Opening hours]}
+  - {say: 'change the menu heading to "What we serve"', is: [+heading menu What we serve, -heading menu Menu]}
+  - {say: fix the spelling}
+  - {say: make the photos bigger}
+  - {say: can it be a bit brighter}
+  - {say: use purple, is: [+main purple, -main brown]}
+  - {say: make the header blue}
+  - {say: less brown}
+  - {say: move the menu down a bit}
+  - {say: move the gallery to the top, is: [+order gallery menu hours location contact, -order menu gallery hours location contact]}
+  - {say: add an about us section, is: [+order menu about gallery hours location contact, -order menu gallery hours location contact]}
+  - {at: /sections/location/heading, say: 'Change this to "Visit us"', is: [+heading location Visit us, -heading location How to find us]}
+  - {at: /sections/menu/items/1/value, say: "this is wrong, it's £3.70", is: [+item Iced latte=£3.70, -item Iced latte=£3.60], asks: true}
+  - {at: /sections/gallery/heading, say: move this up}
+  - {at: /phone, say: change this to 01632 960888, is: [+phone 01632 960888, -phone 01632 960111], asks: true}
