@@ -185,7 +185,7 @@ var (
 	keptFromViewers = regexp.MustCompile(`\{id}/(publishing|health|visits|outside|domains|data|dumps|inbox|apps|code/progress)(/|$)`)
 	pageTabs        = map[string]bool{
 		"preview": true, "requirements": true, "files": true, "versions": true, "security": true, "screenshots": true, "cost": true,
-		"manage": false, "inbox": false, "deployments": false,
+		"instructions": true, "manage": false, "inbox": false, "deployments": false,
 	}
 )
 

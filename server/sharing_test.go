@@ -142,8 +142,12 @@ func TestAClientsCommentIsReadByIntentAndCannotAnswerAQuestion(t *testing.T) {
 func TestADuplicateHasTheVersionsAndNothingOfWhatWasPublishedOrShared(t *testing.T) {
 	s := startTeam(t, servertest.Options{})
 	owner, editor := s.member("bo"), s.member("cy")
-	id := owner.designed("A bakery")
+	id := owner.expect(http.StatusAccepted, "POST /eve/v1/session", object{
+		"message": []object{{"type": "text", "text": "A bakery"}, file("image/png", png)},
+	}).Get("sessionId").Str
+	owner.await(id, turnEnded, 1)
 	api := "/api/v1/sessions/" + id
+	owner.expect(http.StatusOK, "PUT "+api+"/instructions", object{"text": "Write in British English."})
 	assert.Contains(t, owner.expect(http.StatusConflict, "POST "+api+"/duplicate", nil).Body, "nothing has been built")
 	owner.approve(id)
 	owner.await(id, turnEnded, 2)
@@ -170,6 +174,8 @@ func TestADuplicateHasTheVersionsAndNothingOfWhatWasPublishedOrShared(t *testing
 	assert.Equal(t, files, got("/versions/1/files").Body)
 	assert.Equal(t, saved.Get("[label,commit,at,summary]").Raw, got("/versions").Get("versions.0.[label,commit,at,summary]").Raw)
 	assert.Regexp(t, `^\["Copy of .+","preview_ready","idle","owner",0]$`, got("").Get("[title,outcome,status,role,usage.inputTokens]").Raw)
+	assert.Contains(t, got("/images/"+got("/uploads").Get("uploads.0.id").Str).Body, "PNG")
+	assert.Contains(t, got("/instructions").Body, "British")
 	assert.NotContains(t, got("").Body+got("/deployments").Body, "live.example")
 	assert.NotContains(t, got("/publishing").Body, "PARTNER_KEY")
 	for _, list := range []string{"members", "links", "comments"} {
@@ -177,6 +183,5 @@ func TestADuplicateHasTheVersionsAndNothingOfWhatWasPublishedOrShared(t *testing
 	}
 	assert.EqualValues(t, 2, editor.expect(http.StatusOK, "GET /api/v1/account", nil).Get("today.builds").Int())
 	editor.await(got("").Get("id").Str, turnEnded, 1)
-	lines := editor.expect(http.StatusOK, "GET /projects/"+got("").Get("id").Str, nil).Body
-	assert.Contains(t, lines, "This is a copy")
+	assert.Contains(t, got("").Get("reply").Str, "This is a copy")
 }

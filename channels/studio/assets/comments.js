@@ -36,8 +36,8 @@ function watchComments(button) {
   button.addEventListener("click", () => board.open && showPreview());
   on("click", ".comment [data-part=reveal]", showPreview);
   on("click", "#chat-tab", () => (board.open = false));
-  // The panel lies over the chat, where a selected element goes.
-  on("click", "#pick", () => (board.open = false));
+  // The panel lies over the chat, where a selected element goes, and where the editor has its own.
+  on("click", "#pick, #edit", () => (board.open = false));
 
   on("click", "[data-comment]", async (source) => {
     const action = { ...source.dataset };
@@ -48,8 +48,9 @@ function watchComments(button) {
       // The button has gone, and focus must not be lost with it.
       if (!("sends" in action)) return find("#comments-title").focus();
       find("#chat-tab").click();
-      find("#chat-scroller").scrollTo(0, Number.MAX_SAFE_INTEGER);
-      find("#chat-scroller").focus();
+      const chat = find("#chat-scroller");
+      chat.scrollTo(0, chat.scrollHeight);
+      chat.focus();
     });
   });
 }

@@ -15,7 +15,7 @@ import (
 
 const maxImpactShown = 200
 
-var repoTabs = []string{"review", "preview", "files", "epics", "team", "cost"}
+var repoTabs = []string{"review", "preview", "files", "epics", "team", "instructions", "cost"}
 
 var (
 	checkStatuses = map[string]status{
