@@ -29,6 +29,8 @@ func (s *siteDraft) arrangeSection(edit Edit) (told string, err error) {
 		sample, known := sampleOf(spec.SectionKind(edit.Kind))
 		if _, used := s.numbers[id]; used {
 			return "", refuse("Another section has the id %s.", quoted(id))
+		} else if !spec.IsSectionID(id) {
+			return "", refuse("A section's id is up to 64 lower-case letters, digits and hyphens, and starts with a letter.")
 		} else if !known {
 			return "", refuse("There is no kind of section called %s.", quoted(edit.Kind))
 		} else if len(s.Sections) >= spec.MaxSections {

@@ -169,8 +169,10 @@ func (c click) canShow(f field) bool {
 	switch f.role {
 	case roleHead, roleAddress:
 		return false
-	case roleFact, roleInterface:
+	case roleFact:
 		return c.item < 0
+	case roleInterface:
+		return c.item < 0 && (!c.inside("button") || slices.Contains([]string{"/labels/send", "/labels/directions"}, f.target))
 	case roleNav:
 		return c.section < 0
 	case roleGroup:

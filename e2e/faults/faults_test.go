@@ -38,8 +38,8 @@ func TestTheGatesPassASoundAppAndNoSpoiledOne(t *testing.T) {
 	}
 }
 
-// try has no model, so the checks are neither mended nor added to, and nothing is repaired.
-func try(t *testing.T, name string) {
+// open has no model, so the checks are neither mended nor added to, and nothing is repaired.
+func open(t *testing.T, name string) (app, *project) {
 	a, service := load(t, name), servertest.Start(t, servertest.Options{Sandbox: true, NoModel: true})
 	id := storetest.Session(t, service.Agent.Store, name).ID
 	p := &project{service, id, gitstore.Repo{Blobs: service.Agent.Store.Blobs(), Session: id}, a.source}
@@ -47,7 +47,11 @@ func try(t *testing.T, name string) {
 	p.source.Checks, err = p.repo.Commit(t.Context(), "", a.checks, "Checks")
 	require.NoError(t, err)
 	require.NoError(t, service.Agent.Store.Sessions().Record(t.Context(), id, session.TurnStarted{}, session.TurnEnded{}))
+	return a, p
+}
 
+func try(t *testing.T, name string) {
+	a, p := open(t, name)
 	for run := range *soundRuns {
 		t.Run(fmt.Sprint("sound ", run+1), func(t *testing.T) {
 			found := p.check(t, a.with(t, fault{}))
@@ -78,8 +82,8 @@ type verdict struct {
 }
 
 // check takes files through every gate as the project's next version.
-func (p *project) check(t *testing.T, files spec.Tree) (found verdict) {
-	ctx, sessions, began := t.Context(), p.service.Agent.Store.Sessions(), time.Now()
+func (p *project) check(t *testing.T, files spec.Tree) verdict {
+	ctx, sessions := t.Context(), p.service.Agent.Store.Sessions()
 	before := p.service.State(&servertest.Chat{ID: p.id})
 	head, _ := before.Head()
 	commit, err := p.repo.Commit(ctx, head.Commit, files, t.Name())
@@ -88,9 +92,14 @@ func (p *project) check(t *testing.T, files spec.Tree) (found verdict) {
 	require.NoError(t, sessions.Record(ctx, p.id, session.VersionSaved{Version: version}))
 	_, err = p.service.Agent.Submit(ctx, p.id, agent.Message{Command: &session.Command{Name: session.CommandRecheck}})
 	require.NoError(t, err)
+	return p.await(t, before.Next)
+}
 
+// await follows the log from an entry to the end of its turn.
+func (p *project) await(t *testing.T, from int) (found verdict) {
+	began := time.Now()
 	var reply string
-	err = sessions.Follow(ctx, p.id, before.Next, 0, func(entries []session.Entry) error {
+	err := p.service.Agent.Store.Sessions().Follow(t.Context(), p.id, from, 0, func(entries []session.Entry) error {
 		for _, entry := range entries {
 			switch event := entry.Event.(type) {
 			case session.GateChecked:

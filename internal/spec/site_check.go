@@ -34,6 +34,9 @@ var (
 	}
 )
 
+// IsSectionID reports whether a section can have this id.
+func IsSectionID(id string) bool { return sectionIDPattern.MatchString(id) }
+
 // NeedsItems reports whether a section of this kind must have any.
 func (k SectionKind) NeedsItems() bool { return slices.Contains(listKinds, k) }
 
@@ -144,7 +147,7 @@ func (c *siteCheck) image(where string, image *Image) {
 
 func (c *siteCheck) section(section Section) {
 	where := fmt.Sprintf("section %q", section.ID)
-	if !sectionIDPattern.MatchString(section.ID) {
+	if !IsSectionID(section.ID) {
 		c.failf("%s: an id is up to 64 lower-case ASCII letters, digits and hyphens, and starts with a letter", where)
 	}
 	if c.ids[section.ID] {

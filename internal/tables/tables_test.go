@@ -24,6 +24,7 @@ func TestOnPostgres(t *testing.T) {
 	for name, test := range map[string]func(*testing.T, *appdb.Server){
 		"every type survives an edit and a round trip": everyTypeSurvives,
 		"rows are paged, sorted and searched":          rowsAreBrowsed,
+		"a page's text leads to its row":               textsLeadToTheirRows,
 		"a search ignores accents":                     accentsAreIgnored,
 		"a change over a newer row is refused":         staleChangesAreRefused,
 		"a bad value names its column":                 badValuesAreNamed,

@@ -90,11 +90,24 @@ expect(1).toBe(1);
 await expect(page.getByText("Secret")).toHaveCount(0);
 await expect(page.getByText("Secret"), "is gone").toBeHidden();
 await expect(page.getByText("Secret")).not.toBeVisible();`, spec.NotChecked, "never saw", false},
+		{"Words that the owner changed are followed", `const member = await signIn("member");
+await member.goto("/");
+await member.getByLabel("Subject").fill("Eggs");
+await member.locator("form").getByRole("button", { name: "Put it " + "down", exact: true }).click();
+await expect(member.getByText(/^Kept$/)).toBeVisible();
+await expect(member.getByRole("listitem").filter({ hasText: "hello" })).toHaveText(["1. Hello"]);
+await expect(member.getByRole("main")).not.toContainText("Goodbye");`, spec.Works, "", false},
+		{"also where they must be absent", `await page.goto("/");
+await expect(page.getByRole("heading")).toBeVisible();
+expect(await page.getByText("Hello").count()).toBe(0);`, spec.Fails, "toBe", false},
 		{"A letter arrives", "", spec.NotChecked, `^No "post" here\.$`, false},
 	}
 	var requirements []spec.Requirement
 	suite := acceptance.SuiteOf(nil, nil)
 	require.NoError(t, suite.PutHelpers(helpers))
+	suite.Follow([]spec.Rename{{From: "Subject (short)", To: "Title"}, {From: "Put it down", To: "Store"}, {From: "Kept", To: "Saved"}})
+	suite = acceptance.SuiteOf(suite.Tree(), nil)
+	suite.Follow([]spec.Rename{{From: "Store", To: "Add"}, {From: "Hello", To: "Welcome"}})
 	for i, one := range cases {
 		requirement := spec.Requirement{ID: fmt.Sprint("R", i+1), Text: one.text, Stored: one.stored}
 		requirements = append(requirements, requirement)
