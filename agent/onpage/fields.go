@@ -176,7 +176,7 @@ func (s *siteDraft) details() (all []Detail) {
 	fields := s.fields()
 	for i, f := range fields {
 		if detailLabels[f.target] != "" {
-			all = append(all, Detail{f.target, f.label(), f.text, f.marked != nil})
+			all = append(all, Detail{f.target, f.label(), f.text, f.marked != nil || f.role == roleName && f.text == spec.Unnamed})
 		} else if _, typed := s.originals[f.target]; f.role == roleAddress && (f.marked != nil || typed) {
 			all = append(all, Detail{f.target, "Where " + quoted(fields[i-1].text) + " leads", f.text, f.marked != nil})
 		}

@@ -184,6 +184,23 @@ func (s *siteDraft) linksFollowing(fact field, text string) (changes []sitewrite
 	return changes
 }
 
+// followName carries a new name to where the old one would stay unnoticed. One that only stood in for a name goes everywhere.
+func (s *siteDraft) followName() error {
+	old := s.originals["/name"]
+	if old == "" || old == s.Name {
+		return nil
+	}
+	asWord := regexp.MustCompile(`(^|[^\p{Lu}\p{Ll}])` + regexp.QuoteMeta(old) + `($|[^\p{Lu}\p{Ll}])`)
+	var changes []sitewriter.Change
+	for _, f := range s.fields() {
+		_, typed := s.originals[f.target]
+		if asWord.MatchString(f.text) && (old == spec.Unnamed || !typed && (f.role == roleHead || f.target == "/footer/note")) {
+			changes = append(changes, set(f.part, asWord.ReplaceAllString(f.text, "${1}"+strings.ReplaceAll(s.Name, "$", "$$")+"${2}")))
+		}
+	}
+	return s.patch(changes...)
+}
+
 // settles reports whether typing in a field has made its section or item the owner's own.
 func (s *siteDraft) settles(f field, before spec.Site) bool {
 	if f.section < 0 || f.role == roleLink || f.role == roleAddress {

@@ -128,7 +128,7 @@ func TestTypingOnASite(t *testing.T) {
 		text("/sections/menu/heading", " Our\nmenu "), text("/sections/menu/items/0/group", "Hot"), text("/email/text", "hi@fern.example"),
 		text("/phone/text", "0113 496 0123"), text("/sections/top/actions/2/href", "book.fern.example/table"), text("/name", odd))
 	assert.Equal(t, "A.\n\nB.\n\nWe have:\n- Soup", site.Sections[0].Text)
-	assert.Equal(t, odd, site.Name)
+	assert.Equal(t, []string{odd, odd, "Fern"}, []string{site.Name, site.Title, site.Sections[0].Heading})
 	assert.Equal(t, "Our menu", site.Sections[1].Heading)
 	assert.Equal(t, "Hot", site.Sections[1].Items[2].Group)
 	assert.Equal(t, []spec.Link{{Label: "Call 0113 496 0123", Href: "tel:01134960123"}, {Label: "Book", Href: "https://book.fern.example/table"}},

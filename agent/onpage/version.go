@@ -121,6 +121,9 @@ func (d *draft) apply(edits []Edit) error {
 			d.told = append(d.told, told)
 		}
 	}
+	if d.site != nil {
+		return d.site.followName()
+	}
 	return nil
 }
 

@@ -223,6 +223,9 @@ func (s Site) Links() []*Link {
 // Placeholders lists what the owner has yet to supply, in the site's own words.
 func (s Site) Placeholders() []string {
 	var list []string
+	if s.Name == Unnamed {
+		list = append(list, s.Labels.Name+": "+s.Name)
+	}
 	labels := []string{s.Labels.Email, s.Labels.Phone, s.Labels.Address}
 	for i, fact := range []*Fact{s.Email, s.Phone, s.Address} {
 		if fact != nil && fact.Placeholder {

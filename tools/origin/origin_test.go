@@ -13,7 +13,7 @@ import (
 )
 
 var shop = spec.Tree{
-	"tsconfig.json": []byte(`{"compilerOptions": {"paths": {"@/*": ["./*"]}}}`),
+	"tsconfig.json":  []byte(`{"compilerOptions": {"paths": {"@/*": ["./*"]}}}`),
 	"app/about.json": []byte("{\r\n  \"name\": \"Kiln\"\r\n}\r\n"),
 	"app/layout.tsx": []byte(`import about from "./about.json";
 export default ({ children }) => <html><body><header>{about.name}</header>{children}</body></html>;`),
