@@ -65,7 +65,7 @@ func (d designer) plan(ctx context.Context, brief spec.Brief) (planned[spec.Plan
 
 func (d designer) writePlan(ctx context.Context, step *journal.Step, brief spec.Brief) (plan spec.Plan, err error) {
 	if !d.HasModel() {
-		return offline.Plan(brief.Request)
+		return offline.Plan(brief.Request, brief.Material...)
 	}
 	input := orchestrator.Input{Request: brief.Request, Notes: brief.Notes, Recent: d.Recent(), Material: brief.Material, Brand: brief.Brand}
 	if brief.Design != nil {
@@ -163,5 +163,5 @@ func describeDesign(brief spec.Brief) string {
 	for _, risk := range design.Risks {
 		fmt.Fprintf(&text, "\n\n%s", risk)
 	}
-	return text.String()
+	return text.String() + describeDetails(brief)
 }
