@@ -41,7 +41,8 @@ func factsOf(site spec.Site) (facts []string) {
 // changesIn compares facts, the look, the order, and the wording of the sections that both pages have.
 func changesIn(before, after spec.Site) (changes []string) {
 	describe := func(site, other spec.Site) []string {
-		lines := append(factsOf(site), "order "+ids(site), "main "+family(colour.Hex(site.Palette.Primary)), "theme "+site.Theme)
+		lines := append(factsOf(site), "order "+ids(site), "main "+family(colour.Hex(site.Palette.Primary)), "theme "+site.Theme,
+			"footer "+strings.ReplaceAll(site.Footer.Note, site.Name, "NAME"))
 		if colour.Hex(site.Palette.Background).Dark() {
 			lines = append(lines, "dark")
 		}

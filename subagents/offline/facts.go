@@ -55,6 +55,9 @@ func isPlain(before string) bool {
 
 // takeFacts reads and removes the details that a page must repeat exactly. Of two of a kind, the second stays unread.
 func (r *reading) takeFacts(text string, inDocument bool) string {
+	if !allBut(text, wordSet("but")) { // It may take back what it gives.
+		return text
+	}
 	takeEach := func(pattern *regexp.Regexp, take func(cue, fact string) bool) {
 		rest, start := "", 0
 		for _, at := range pattern.FindAllStringSubmatchIndex(text, maxUnread) {
@@ -84,7 +87,8 @@ func (r *reading) takeFacts(text string, inDocument bool) string {
 		isOne := looksLikeOne.MatchString(found) || at[3] > at[2] && (isQuote.MatchString(found) || strings.Contains(found, ","))
 		// With no cue at all, what stands before a comma matters too: "opposite the Crown, 3 West Street".
 		isOne = isOne && (pattern != numberedAddress || allIn(text[:at[0]], glue, factWords, qualities))
-		if rest := text[at[4]+len(found):]; isOne && allBut(found, notInAddress) && isPlain(text[:at[0]]) && clauseEnd.MatchString(rest) {
+		rest := text[at[4]+len(found):]
+		if isOne && allBut(found, notInAddress) && isPlain(text[:at[0]]) && clauseEnd.MatchString(rest) && !looksLikeOne.MatchString(rest) {
 			r.facts.Address, text = capitalise(r.restore(found)), text[:at[0]]+gap+rest
 		}
 	}

@@ -110,7 +110,7 @@ func (r *reading) takeKind(all []string) {
 		for i, sentence := range all {
 			for rank, pattern := range kinds {
 				at := pattern.FindStringSubmatchIndex(sentence)
-				if at == nil || rank > 1 && (!known || i > 0 && strings.Contains(sentence, ": ") && !strings.HasPrefix(sentence, "Type")) {
+				if at == nil || rank > 1 && !known || rank == len(kinds)-1 && i > 0 {
 					continue
 				}
 				span := strings.TrimRight(kindEnd.Split(sentence[at[2]:at[3]], 2)[0], " ")

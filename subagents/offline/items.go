@@ -33,8 +33,9 @@ var (
 )
 
 func isTitle(text string) bool {
-	count := len(words(text))
-	return count > 0 && count <= maxTitleWords && allBut(text, notInTitle) && !strings.ContainsAny(text, ":;,")
+	all := words(text)
+	return len(all) > 0 && len(all) <= maxTitleWords && allBut(text, notInTitle) && !strings.ContainsAny(text, ":;,") &&
+		allBut(all[0]+" "+all[len(all)-1], wordSet("of with without and or"))
 }
 
 // splitItems parts a list of things at its commas, and at an "and" that follows a price.

@@ -184,6 +184,10 @@ func (e *editor) removeOne(phrase string, within int) bool {
 	}
 	switch {
 	case details[name] != nil && within < 0:
+		// A location with no words of its own would show nothing.
+		if at := e.first(spec.SectionLocation); name == "address" && at > 0 && e.Sections[at].Text == "" && e.Sections[at].Items == nil {
+			e.drop(at)
+		}
 		*details[name] = nil
 		return e.did("Removed the %s.", name)
 	case section > 0 && len(items) == 0:

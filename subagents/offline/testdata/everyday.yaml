@@ -168,6 +168,53 @@ requests:
   - say: I need a website for my dad's shoe repair shop. He's been at 102 Victoria Road for 40 years. He doesn't do email.
     asks: true
     is: [address 102 Victoria Road]
+  - say: Hi there. I've just taken over a little cafe in Whitstable and need a website. It's called The Oyster Catcher. We're open Wednesday to Sunday 9am-3pm.
+    is: [name The Oyster Catcher, hours Wednesday to Sunday=9am-3pm]
+  - say: "A site for Kwik Keys, a locksmith. 24/7. 0800 496 0123. No call out fee."
+    is: [name Kwik Keys, phone 0800 496 0123]
+  - say: please build a website for my massage business Unwind, 30 mins £25, 60 mins £45, I work from home so don't put the address
+    is: [name Unwind, item 30 mins=£25, item 60 mins=£45]
+  - say: Website for our cricket club, Oakfield CC. Training Thursday 6-8pm. Subs are £40 a year.
+    is: [name Oakfield CC, item Subs=£40 a year]
+  - say: "site for my bakery called Proof\n\nsourdough £4.50\ncroissant £2.40\ncinnamon bun £3\n\nopen thu-sat 8-1"
+    is: [name Proof, item sourdough=£4.50, item croissant=£2.40, item cinnamon bun=£3, hours Thu-sat=8-1]
+  - say: I need a website for my photography business. I'm based in Norwich. Weddings start at £1,200. hello@lens.example
+    asks: true
+    is: ["item Weddings=from £1,200", email hello@lens.example]
+  - say: Make a site for Luigi's Pizza, 220 Main Street, Dayton, OH 45402. (937) 555-0142. Open 11am-10pm daily.
+    is: [name Luigi's Pizza, "address 220 Main Street, Dayton, OH 45402", phone (937) 555-0142, hours Daily=11am-10pm]
+  - say: A site for my barber shop. I was going to call it Snips but that's taken.
+    is: []
+  - say: We have two shops, one at 3 High Street, Lewes and one at 18 Cliffe Road, Seaford. We need a website for our delicatessen.
+    is: []
+  - say: A website for a childminder called Little Steps. Mon-Fri 7.30am-6pm term time only. £5.50 per hour.
+    is: [name Little Steps]
+  - say: Can you do me a landing page for my candle brand Wick & Co with a gallery and an FAQ? Sage green would be nice.
+    is: [name Wick & Co]
+  - say: Website for The Anchor Inn. Food served 12-9. Sunday roast £16. Dogs welcome. Book on 01326 960100.
+    asks: true
+    is: [name The Anchor Inn, item Sunday roast=£16, phone 01326 960100]
+  - say: a site for my tutoring. maths and english, £30/hour, online or in person
+    is: []
+  - say: Site for Moss Vets. Open Mon-Fri 8-6, Sat 9-12. Out of hours call 01632 960900.
+    is: [name Moss Vets, hours Mon-Fri=8-6, hours Sat=9-12]
+  - say: "A page for my market stall, Spud Life. Jacket potato with beans £4, with cheese £4.50, with both £5."
+    asks: true
+    is: [name Spud Life, item Jacket potato with beans=£4, item Jacket potato with cheese=£4.50, item Jacket potato with both=£5]
+  - say: Create a website for Hart & Lowe Solicitors, 1 Cathedral Yard, Exeter EX1 1HJ. Services are wills, conveyancing and family law.
+    asks: true
+    is: [name Hart & Lowe Solicitors, "address 1 Cathedral Yard, Exeter EX1 1HJ", item Wills=, item Conveyancing=, item Family law=]
+  - say: I want a site for my cafe called Mabel's. My daughter set up an email, mabels@example.com, but I never check it.
+    is: [name Mabel's]
+  - say: Website for a car wash named Bubbles. Cars £8 vans £12.
+    asks: true
+    is: [name Bubbles, item Cars=£8, item Vans=£12]
+  - say: A website for my gift shop, Trinket. We sell cards, candles and lots more.
+    asks: true
+    is: [name Trinket, item Cards=, item Candles=]
+  - say: Build a site for my restaurant Saffron. We open on 1st June. Hours will be Tue-Sun 5-11.
+    asks: true
+    is: [name Saffron, hours Tue-Sun=5-11]
 
 edits:
   - {say: can you change the latte to £3.50, is: [+item Latte=£3.50, -item Latte=£3.20]}
@@ -322,3 +369,43 @@ edits:
   - {at: /sections/menu/items/1/value, say: "this is wrong, it's £3.70", is: [+item Iced latte=£3.70, -item Iced latte=£3.60], asks: true}
   - {at: /sections/gallery/heading, say: move this up}
   - {at: /phone, say: change this to 01632 960888, is: [+phone 01632 960888, -phone 01632 960111], asks: true}
+  - {say: set the latte price to £3.25, is: [+item Latte=£3.25, -item Latte=£3.20]}
+  - {say: tea should be £1.90, is: [+item Tea=£1.90, -item Tea=£2]}
+  - {say: "is the tea £2.50?"}
+  - {say: make tea free, is: [+item Tea=Free, -item Tea=£2], asks: true}
+  - {say: add flat white £3.10, is: [+item Flat white=£3.10]}
+  - {say: add a slice of lemon tart for £3.95 to our menu, is: [+item Slice of lemon tart=£3.95]}
+  - {say: add extra shot 50p, is: [+item Extra shot=50p]}
+  - {say: add a student discount of £1}
+  - {say: add "Mocha" for £3.30, is: [+item Mocha=£3.30]}
+  - {say: add latte £3.50}
+  - {say: we're out of carrot cake today}
+  - {say: get rid of iced latte and tea, is: [-item Iced latte=£3.60, -item Tea=£2]}
+  - {say: remove the price from the tea, is: [+item Tea=, -item Tea=£2], asks: true}
+  - {say: take out the map}
+  - {say: remove our address, is: ["-address 4 Mill Lane, Ludlow", +order menu gallery hours contact, -order menu gallery hours location contact]}
+  - {say: closed Mondays and Tuesdays, is: [+hours Wednesday to Saturday=8am-4pm, +hours Mondays and Tuesdays=Closed, -hours Monday to Saturday=8am-4pm]}
+  - {say: open every day 8am-4pm, is: [+hours Every day=8am-4pm, -hours Monday to Saturday=8am-4pm]}
+  - {say: we open at 9 now}
+  - {say: closed on Friday, is: [+hours Friday=Closed, +hours Monday to Thursday and Saturday=8am-4pm, -hours Monday to Saturday=8am-4pm]}
+  - {say: closed until Monday}
+  - {say: my phone is 01632 960555, is: [+phone 01632 960555, -phone 01632 960111]}
+  - {say: that's not our number}
+  - {say: "we're at 40 Mill Lane, Ludlow not 4", is: ["+address 40 Mill Lane, Ludlow", "-address 4 Mill Lane, Ludlow"], asks: true}
+  - {say: call it Nook Cafe, is: [+name Nook Cafe, -name Nook]}
+  - {say: change Nook to Nook Cafe, is: [+name Nook Cafe, -name Nook]}
+  - {say: 'the footer should say "Est. 2019"', is: [+footer Est. 2019, -footer © NAME]}
+  - {say: change the first line}
+  - {say: put our name in the middle}
+  - {say: 'replace "4pm" with "5pm"', is: [+hours Monday to Saturday=8am-5pm, -hours Monday to Saturday=8am-4pm]}
+  - {say: 'change "£3" to "£4"'}
+  - {say: make it pink and sparkly}
+  - {say: go with teal, is: [+main teal, -main brown]}
+  - {say: change the colours}
+  - {say: the gallery should go first, is: [+order gallery menu hours location contact, -order menu gallery hours location contact], asks: true}
+  - {say: put the hours under the menu, is: [+order menu hours gallery location contact, -order menu gallery hours location contact]}
+  - {say: add testimonials and an faq, is: [+order menu gallery testimonials faq hours location contact, -order menu gallery hours location contact], asks: true}
+  - {say: add a second gallery}
+  - {at: /sections/menu/items/0/title, say: remove it, is: [-item Latte=£3.20], asks: true}
+  - {at: /sections/menu/items/0/title, say: make this £3.30, is: [+item Latte=£3.30, -item Latte=£3.20], asks: true}
+  - {at: /sections/hours/heading, say: 'change the title to "Opening times"', is: [+heading hours Opening times, -heading hours Opening hours]}
