@@ -18,9 +18,12 @@ func TestADesignsDetailsAreCorrectedWhileItsQuestionStaysOpen(t *testing.T) {
 	u := start(t, servertest.Options{NoModel: true})
 	menu := api.Upload{Name: "menu.csv", Data: []byte("\uFEFFItem,Price\r\nLatte,£3.20\r\nTea,£2\r\n\"Soup, with bread\",£6\r\n")}
 	asked := u.create(api.Message{
-		Text: "Here is the menu of my cafe, for a site. We're at Unit 4, The Old Dairy, Market Square. Dogs love us.", Uploads: []api.Upload{menu},
+		Text:    "Here is the menu of my cafe, for a site. We're at Unit 4, The Old Dairy, Market Square. Dogs love us.",
+		Uploads: []api.Upload{menu},
 	})
-	for _, line := range []string{"Name: not given", "Address: Unit 4, The Old Dairy, Market Square", "Soup, with bread £6", "- Dogs love us"} {
+	for _, line := range []string{
+		"Name: not given", "Address: Unit 4, The Old Dairy, Market Square", "Soup, with bread £6", "- Dogs love us",
+	} {
 		assert.Contains(t, asked.Question.Text, line)
 	}
 
@@ -34,7 +37,8 @@ func TestADesignsDetailsAreCorrectedWhileItsQuestionStaysOpen(t *testing.T) {
 	assert.Contains(t, corrected.Question.Text, "Tea £2.10")
 
 	address := u.URL + api.Prefix + "/sessions/" + u.id + "/design/details"
-	assert.Equal(t, http.StatusPreconditionFailed, servertest.Request(t, http.MethodPut, address, shown.Details, "If-Match", shown.Revision).Status)
+	stale := servertest.Request(t, http.MethodPut, address, shown.Details, "If-Match", shown.Revision)
+	assert.Equal(t, http.StatusPreconditionFailed, stale.Status)
 	details.Email = "nook at example"
 	assert.Contains(t, u.expect(http.StatusUnprocessableEntity, "PUT /design/details", details).Body, "is not an email address")
 

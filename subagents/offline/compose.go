@@ -47,7 +47,13 @@ func (r *reading) draft(brief spec.Brief, pictures []string) spec.Draft {
 	}
 	r.readAll(brief)
 	if r.priced != nil {
-		at := r.priceList(slices.ContainsFunc(brief.Material, func(m spec.Material) bool { return !allBut(m.Name, wordSet(keyMenu)) }))
+		// A trade's own heading, such as "Rooms", need not fit whatever has a price.
+		key := map[bool]string{true: keyOffer, false: keyPrices}[r.priced[0].Value == ""]
+		isMenu := func(m spec.Material) bool { return strings.Contains(strings.ToLower(m.Name), keyMenu) }
+		if r.trade.Offer == "Menu" || slices.ContainsFunc(brief.Material, isMenu) {
+			key = keyMenu
+		}
+		at := r.priceList(key)
 		r.Sections[at].Text = strings.TrimSpace(r.notes)
 		r.fill(at, append(ownItems(r.Sections[at]), r.priced...))
 	}
@@ -167,12 +173,12 @@ func (p *page) has(t *topic, label string) int {
 }
 
 // priceList gives the section for things that were given outside any, which it adds if there is none.
-func (p *page) priceList(isMenu bool) int {
+func (p *page) priceList(key string) int {
 	at := slices.IndexFunc(p.Sections, listsPrices)
 	if at < 0 {
 		at = max(p.find(p.trade.Offer), p.find("services"))
 	}
-	if t := topicByKey(map[bool]string{true: keyMenu, false: keyOffer}[isMenu]); at < 0 {
+	if t := topicByKey(key); at < 0 {
 		at = p.usualPlace(t)
 		p.add(t, "", at)
 	}

@@ -160,5 +160,6 @@ func TestABriefWithNoDraftIsBuiltAsItWasApproved(t *testing.T) {
 	site := Site(brief, nil)
 	require.NoError(t, site.Validate())
 	assert.Equal(t, "menu about gallery hours location sponsors contact", ids(site))
-	assert.Equal(t, []string{"Perch", "#008080", "Tea=£2", "Buns=£3", "Mocha=£4"}, append([]string{site.Name, site.Palette.Primary}, given(site)...))
+	assert.Equal(t, []string{"Perch", "#008080", "Tea=£2", "Buns=£3", "Mocha=£4"},
+		append([]string{site.Name, site.Palette.Primary}, given(site)...))
 }

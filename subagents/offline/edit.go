@@ -156,8 +156,9 @@ const (
 var (
 	swapping = regexp.MustCompile(`(?i)^(?:(?:change|replace|swap|rename|correct|fix) (?:the (?:words?|text|typo) )?(` + quoteMask +
 		`) (?:to|with|for|into|by)|(` + quoteMask + `) should (?:be|say|read)) (` + quoteMask + `)( everywhere)?$`)
-	setting        = regexp.MustCompile(setVerb + `(.+?)` + becomes + `(.+?)(?: instead)?$`)
-	naming         = regexp.MustCompile(`(?i)^(?:call (?:it|the site)|rename(?: it| us| the (?:site|business))?(?: to| as)?) (.+?)(?: instead)?$`)
+	setting = regexp.MustCompile(setVerb + `(.+?)` + becomes + `(.+?)(?: instead)?$`)
+	naming  = regexp.MustCompile(`(?i)^(?:call (?:it|the site)|rename(?: it| us| the (?:site|business))?(?: to| as)?) ` +
+		`(.+?)(?: instead)?$`)
 	isName         = regexp.MustCompile(`^` + anyName + `$`)
 	isRole         = regexp.MustCompile(`(?i)^` + roleNames + `(?: text)?$`)
 	pointing       = regexp.MustCompile(`(?i)^(?:` + pointers + `)$`)

@@ -65,7 +65,9 @@ func TestNoDayIsBothOpenAndClosed(t *testing.T) {
 		"Monday to Friday=Open|Saturday=Closed":    {"open Monday to Saturday", "closed Saturday"},
 		"Monday to Saturday=8am-4pm|Sunday=Closed": {"open 7 days 8am-4pm", "closed Sunday"},
 		"Saturday=Closed|Sunday=10-2":              {"closed at weekends", "open Sunday 10-2"},
-		"Holidays=9-1|Everyday=9-5":                {"open Monday 9-1", `replace "Monday" with "Holidays"`, "open Sunday 9-1", "open everyday 9-5"},
+		"Holidays=9-1|Everyday=9-5": {
+			"open Monday 9-1", `replace "Monday" with "Holidays"`, "open Sunday 9-1", "open everyday 9-5",
+		},
 	} {
 		assert.Equal(t, want, strings.Join(given(edited(t, requests...))[2:], "|"), requests)
 	}

@@ -14,8 +14,8 @@ import (
 	"github.com/eveable/eveable/internal/spec"
 )
 
-var everydayCafe = spec.Brief{Request: "A site for Nook, a cafe at 4 Mill Lane, Ludlow. Open Monday to Saturday 8am-4pm. Call 01632 960111. " +
-	"Include a menu (latte £3.20, iced latte £3.60, tea £2, carrot cake £3.80) and a gallery."}
+var everydayCafe = spec.Brief{Request: "A site for Nook, a cafe at 4 Mill Lane, Ludlow. Open Monday to Saturday 8am-4pm. " +
+	"Call 01632 960111. Include a menu (latte £3.20, iced latte £3.60, tea £2, carrot cake £3.80) and a gallery."}
 
 // factsOf is what a page presents as true.
 func factsOf(site spec.Site) (facts []string) {

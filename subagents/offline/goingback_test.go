@@ -20,8 +20,8 @@ func TestOnlyAWholeOrderGoesBack(t *testing.T) {
 		{spec.IntentRollback, 0, "roll back|Rollback|roll it back|roll back the live site to the previous version|roll back again"},
 		{spec.IntentRollback, 12, "roll back to version 12"},
 		{spec.IntentUnpublish, 0, "take it offline|Please take my site down.|unpublish|stop hosting it|take down the website for now"},
-		{spec.IntentEdit, 0, "take it down a notch|take the gallery down|don't undo it|undo the colour change|add a bacon roll back to the menu|" +
-			"go back to green|do not take it offline"},
+		{spec.IntentEdit, 0, "take it down a notch|take the gallery down|don't undo it|undo the colour change|" +
+			"add a bacon roll back to the menu|go back to green|do not take it offline"},
 		{spec.IntentConversation, 0, "How do I roll back?|where does my Stripe key go?|can I undo a change?|help"},
 	} {
 		for message := range strings.SplitSeq(test.messages, "|") {

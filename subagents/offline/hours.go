@@ -35,7 +35,8 @@ var (
 	}
 	hoursJoin = regexp.MustCompile(`(?i)^[,;]? +(?:and |but )?(?:(?:we are|we['’]?re) )?(?:open )?`)
 	// Anything else after them may qualify them, as "except Wednesday" does.
-	hoursEnd = regexp.MustCompile(`^(?: *$| *[;)]|,? (?:(?:and|with) (?:we|our|I|i|call|an?|the|my)\b|at \d+ \p{Lu})|, \p{Lu}\pL+ \pL|, (?:we|our|call|phone|email|find|i) )`)
+	hoursEnd = regexp.MustCompile(`^(?: *$| *[;)]|,? (?:(?:and|with) (?:we|our|I|i|call|an?|the|my)\b|at \d+ \p{Lu})|` +
+		`, \p{Lu}\pL+ \pL|, (?:we|our|call|phone|email|find|i) )`)
 
 	weekday  = regexp.MustCompile(`(?i)\b(mon|tue|wed|thu|fri|sat|sun)\pL*(?:` + until + `(mon|tue|wed|thu|fri|sat|sun))?`)
 	weekdays = strings.Fields("Monday Tuesday Wednesday Thursday Friday Saturday Sunday")

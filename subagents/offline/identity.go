@@ -25,7 +25,8 @@ var (
 	// The first two say outright that it is a name. They and the last must follow words about the business.
 	namePatterns = []*regexp.Regexp{
 		regexp.MustCompile(called + anyName + `(?: ?[,;:(–—-]| (?i:in|with|that|which|based|and|for|on|at|near|we|it|i|please)\b| *$)`),
-		regexp.MustCompile(called + `(\pL[\pL\pN'’&+. -]*?)(?: (?:in|with|that|which|based|and (?:we|i|it)|for|at|on|we|it|i|please)\b| ?[,;:(]|$)`),
+		regexp.MustCompile(called + `(\pL[\pL\pN'’&+. -]*?)(?: (?:in|with|that|which|based|and (?:we|i|it)|for|at|on|we|` +
+			`it|i|please)\b| ?[,;:(]|$)`),
 		regexp.MustCompile(`^` + anyName + ` is (?:an?|my|our) `),
 		regexp.MustCompile(`(?i:` + siteNoun + `|portfolio) (?i:for|announcing)(?: me,)? ` + anyName),
 		regexp.MustCompile(`\b(?i:I am|I['’]m|we are|we['’]re|I run|we run|I own|we own) ` + anyName + `(?:,| and | in |$)`),
@@ -115,8 +116,8 @@ func (r *reading) takeKind(all []string) {
 				}
 				span := strings.TrimRight(kindEnd.Split(sentence[at[2]:at[3]], 2)[0], " ")
 				fields := strings.Fields(span)
-				for len(fields) > 0 && (allIn(fields[0], qualities, wordSet("small little new")) || len(fields) > 1 && possessive.MatchString(fields[0]) ||
-					rank == len(kinds)-1 && allIn(fields[0], glue, styleWords())) {
+				for len(fields) > 0 && (allIn(fields[0], qualities, wordSet("small little new")) ||
+					len(fields) > 1 && possessive.MatchString(fields[0]) || rank == len(kinds)-1 && allIn(fields[0], glue, styleWords())) {
 					fields = fields[1:]
 				}
 				kind := strings.Join(fields, " ")

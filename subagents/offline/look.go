@@ -97,13 +97,17 @@ func (l *look) read(phrase string, idle ...map[string]bool) bool {
 	return true
 }
 
+// NamesColour reports whether words want or rule out any colour. It errs towards yes.
+func NamesColour(words string) bool { return colourMention().MatchString(strings.ToLower(words)) }
+
 // tints finds the colours in lower-case text, and returns the text without them.
 func tints(text string) (found []tint, rest string) {
 	start := 0
 	for _, at := range colourMention().FindAllStringSubmatchIndex(text, -1) {
 		group := func(n int) string { return text[max(0, at[2*n]):max(0, at[2*n+1])] }
 		// In "background blue buttons white", the colour could be either's.
-		if role := group(1) + group(4); role != "" && (group(1) == "" || group(4) == "") || role == "" && !pointsAtColour.MatchString(rest+text[start:at[0]]) {
+		role := group(1) + group(4)
+		if role != "" && (group(1) == "" || group(4) == "") || role == "" && !pointsAtColour.MatchString(rest+text[start:at[0]]) {
 			found = append(found, tint{role, shade(group(3), group(2))})
 			rest, start = rest+text[start:at[0]]+",", at[1]
 		}

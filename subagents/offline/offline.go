@@ -99,6 +99,7 @@ func Design(brief spec.Brief) (design spec.Design, err error) {
 		scheme = "dark"
 	}
 	theme, _ := starter.ThemeNamed(site.Theme)
+	theme = theme.With(site.Look)
 	manner, _, _ := strings.Cut(strings.TrimPrefix(theme.Description, "Dark and "), ". ")
 	design = spec.Design{
 		Summary:         cmp.Or(brief.Draft.News, "A one-page site. No model is in use, so please check the details that I understood."),
@@ -107,6 +108,7 @@ func Design(brief spec.Brief) (design spec.Design, err error) {
 		VisualDirection: spec.VisualDirection{Mood: capitalise(manner), Theme: scheme, Rationale: "A usual look for this kind of site."},
 		DesignSpec: spec.DesignSpec{
 			Style: theme.Name, Palette: site.Palette, HeroLayout: cmp.Or(site.Sections[0].Layout, "split"),
+			Look:       *cmp.Or(site.Look, &spec.Look{}),
 			Typography: spec.Typography{Heading: theme.HeadingFont, Body: theme.BodyFont},
 		},
 		InformationArchitecture: spec.InformationArchitecture{

@@ -234,7 +234,7 @@ func (p *page) likeliest(message string, quotes []string) string {
 		return "/sections/" + p.Sections[hours].ID
 	case has("headline"):
 		return "/sections/" + p.Sections[0].ID + "/heading"
-	case colourMention().MatchString(strings.ToLower(message)):
+	case NamesColour(message):
 		return "/theme"
 	case has("section") || has("add") || has("move"):
 		return "/sections"

@@ -76,7 +76,8 @@ func TestTheBriefShapesThePageAndIsNotPrintedOnIt(t *testing.T) {
 	assert.Equal(t, site.Palette, design.DesignSpec.Palette)
 	assert.Len(t, design.InformationArchitecture.Sections, len(site.Sections))
 	assert.Contains(t, design.Summary, "No model is in use")
-	assert.Empty(t, drafted(t, spec.Brief{Request: "A site for a plant shop called Moss & Circuit, with care tips and a contact form"}).Draft.Unread)
+	plain := spec.Brief{Request: "A site for a plant shop called Moss & Circuit, with care tips and a contact form"}
+	assert.Empty(t, drafted(t, plain).Draft.Unread)
 }
 
 func TestNameTradeAndPlace(t *testing.T) {

@@ -19,12 +19,13 @@ var (
 	roleThenQuote = regexp.MustCompile(`(?i)\b` + roleNames +
 		`(?: text)?(?: (?:should|must|that|which|to|is|of|be|says?|saying|reads?|reading))*[:,]? ?(` + quoteMask + `)`)
 	quoteThenRole = regexp.MustCompile(`(?i)(` + quoteMask + `) (?:as|for|in|on) (?:the|an?|our|my) ` + roleNames)
-	mention       = regexp.MustCompile(`(?i)(?:^|,? and |, )(?:please |also )*(?:mention|say|note) that (.+)$|^(?:about(?: us| me)?|our story): (.+)$`)
-	labelled      = regexp.MustCompile(`(?i)^([\pL&' -]+?): ?(.+)$|^(?:our|my|the) ([\pL ]+?) (?:are|include) (.+)$`)
-	offering      = regexp.MustCompile(`(?i)\b(?:we|i)(?: also)? (?:offer|sell|serve|provide|teach|do|make|bake|stock|charge):? (.+)$`)
+	mention       = regexp.MustCompile(`(?i)(?:^|,? and |, )(?:please |also )*(?:mention|say|note) that (.+)$|` +
+		`^(?:about(?: us| me)?|our story): (.+)$`)
+	labelled = regexp.MustCompile(`(?i)^([\pL&' -]+?): ?(.+)$|^(?:our|my|the) ([\pL ]+?) (?:are|include) (.+)$`)
+	offering = regexp.MustCompile(`(?i)\b(?:we|i)(?: also)? (?:offer|sell|serve|provide|teach|do|make|bake|stock|charge):? (.+)$`)
 	// Sections are listed after a cue, and a refusal holds until the next cue.
-	pieceBreak = regexp.MustCompile(`(?i)[,;:]|\b(?:and|or|plus|then|(sections|with|includes?|including|featuring|showing|show|add|needs?|wants?|` +
-		`(?:would|d) (?:like|love)|(?:should|must|to) (?:have|list|see)|but|just|only)|` +
+	pieceBreak = regexp.MustCompile(`(?i)[,;:]|\b(?:and|or|plus|then|(sections|with|includes?|including|featuring|showing|show|add|` +
+		`needs?|wants?|(?:would|d) (?:like|love)|(?:should|must|to) (?:have|list|see)|but|just|only)|` +
 		`(no|not|without|skip|(?:don['’]?t|do not)(?: want| need| include| add)?))\b`)
 	withContent = regexp.MustCompile(`^([^()]+) \((.+)\)$`)
 
@@ -211,7 +212,8 @@ func (r *reading) readPieces(sentence string) bool {
 	for _, at := range append(breaksOutside(sentence, pieceBreak), []int{len(sentence), len(sentence), -1, -1, -1, -1}) {
 		piece := trim(sentence[start:at[0]])
 		listing := cued || !statement.MatchString(sentence) && topicCalled(strings.Split(piece, " (")[0], r.trade) != nil
-		isLook := piece != keyContact && !strings.ContainsFunc(piece, isMask) && (allIn(piece, glue) || r.look.read(refusal+piece, glue, qualities))
+		isLook := piece != keyContact && !strings.ContainsFunc(piece, isMask) &&
+			(allIn(piece, glue) || r.look.read(refusal+piece, glue, qualities))
 		if !isLook && (!listing || !r.readSection(piece, refusal != "")) {
 			whole = false
 			if refusal == "" && (cued || siteWord.MatchString(piece) || !statement.MatchString(sentence) &&

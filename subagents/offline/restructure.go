@@ -28,7 +28,8 @@ var (
 	groupWords = regexp.MustCompile(`(?i)^(?:the menu (?:under|in) )?(?:the )?(.+?)(?: section)?$`)
 	photoWants = map[string]*regexp.Regexp{
 		spec.PhotoGallery: regexp.MustCompile(`(?i)^(?:add|put|use) ` + pictures + ` (?:to|in|into) (?:the|my|our|a) (?:photo )?gallery$`),
-		spec.PhotoLogo: regexp.MustCompile(`(?i)^(?:(?:use|add|set|make) ` + pictures + ` (?:as |for )?|(?:here['’]?s|here is|this is|add|use) )` +
+		spec.PhotoLogo: regexp.MustCompile(`(?i)^(?:(?:use|add|set|make) ` + pictures + ` (?:as |for )?|` +
+			`(?:here['’]?s|here is|this is|add|use) )` +
 			`(?:the|my|our|this)(?: new)? logo$|^(?:change|replace) (?:the|my|our) logo (?:to|with) ` + pictures + `$`),
 		spec.PhotoTop: regexp.MustCompile(`(?i)^(?:use|put|add) ` + pictures + ` (?:at the top(?: of the page)?|as the (?:main|top|hero) ` +
 			picture + `)$|^(?:change|replace) the (?:main|top|hero) ` + picture + ` (?:to|with) ` + pictures + `$`),
@@ -102,7 +103,7 @@ func (e *editor) takeDocuments(text string) bool {
 	case e.find(keyMenu) < 0 && slices.ContainsFunc(e.Sections, listsPrices):
 		return e.ask("/sections", "The site has more than one list of prices.")
 	}
-	at := e.priceList(true)
+	at := e.priceList(keyMenu)
 	own := ownItems(e.Sections[at])
 	if len(own) > 0 && adds == replaces {
 		return e.ask("/sections/"+e.Sections[at].ID, "The site has its items already. Say “replace the menu” or “add these to the menu”.")
@@ -253,8 +254,9 @@ func (e *editor) addItems(clause string) bool {
 		}
 	}
 	// Whatever it is called, a page's only list of prices is meant.
-	if at < 0 && t != nil && (t.Key == keyOffer || t.Kind == spec.SectionMenu) && (e.find(keyMenu) >= 0 || !slices.ContainsFunc(e.Sections, listsPrices)) {
-		at = e.priceList(t.Key == keyMenu)
+	if at < 0 && t != nil && (t.Key == keyOffer || t.Kind == spec.SectionMenu) &&
+		(e.find(keyMenu) >= 0 || !slices.ContainsFunc(e.Sections, listsPrices)) {
+		at = e.priceList(t.Key)
 	}
 	if at <= 0 || !slices.Contains(listKinds, e.Sections[at].Kind) || items[0].Value != "" && !listsPrices(e.Sections[at]) &&
 		e.Sections[at].Kind != spec.SectionFeatures {
