@@ -42,12 +42,12 @@ func noData(context.Context, string, []string) ([]tables.Holder, error) { return
 
 func lunchApp(t *testing.T) onpage.Version {
 	theme, _ := starter.ThemeNamed("garden")
-	theme.Palette.Primary = "#DC143C"
+	theme.Palette.Primary, theme.Palette.Background = "#DC143C", "#ffffff"
 	brief := spec.Brief{
 		Plan:   spec.Plan{Name: "Canteen"},
 		Design: &spec.Design{DesignSpec: spec.DesignSpec{Style: theme.Name, Palette: theme.Palette, Shell: "topbar"}},
 		Requirements: []spec.Requirement{
-			{ID: "R1", Text: "Buttons are crimson."}, {ID: "R2", Text: "Late orders show in red, with salmon first."},
+			{ID: "R1", Text: "Buttons are crimson."}, {ID: "R2", Text: "Late orders show in red, with salmon and white wine first."},
 			{ID: "R3", Text: "Headings are set in Fraunces."},
 		},
 	}

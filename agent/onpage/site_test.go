@@ -277,7 +277,7 @@ func TestWrongEditsAreRefusedInPlainWords(t *testing.T) {
 		"needs at least one section":    {remove("menu"), remove("top")},
 		"Another section has the id":    {{Op: onpage.OpAdd, Target: "/sections/menu", Kind: "faq"}},
 		"no kind of section called “x”": {{Op: onpage.OpAdd, Target: "/sections/new", Kind: "x"}},
-		"id is up to 64 lower-case":  {{Op: onpage.OpAdd, Target: "/sections/New/one", Kind: "faq"}},
+		"id is up to 64 lower-case":     {{Op: onpage.OpAdd, Target: "/sections/New/one", Kind: "faq"}},
 		`There is no font "Comic Sans"`: {{Op: onpage.OpTheme, Theme: &onpage.Theme{BodyFont: "Comic Sans"}}},
 		"is not of the form #rrggbb":    {{Op: onpage.OpTheme, Theme: &onpage.Theme{Palette: &spec.Palette{Primary: "red;}"}}}},
 		"“notes.txt” cannot be used":    {{Op: onpage.OpPicture, Target: "/logo", Picture: &onpage.Picture{Name: "notes.txt", Data: []byte("hi")}}},

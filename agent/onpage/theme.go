@@ -153,7 +153,9 @@ func (s *styling) outdated() []spec.Requirement {
 	}
 	return slices.DeleteFunc(slices.Clone(s.brief.Requirements), func(requirement spec.Requirement) bool {
 		lostColour := func(named colour.Mention) bool {
-			return has(s.from.Palette, named.Value) && !has(s.to.Palette, named.Value)
+			// Many palettes have these two by chance, and "white wine" asks for no look.
+			isPlain := named.Name == "white" || named.Name == "black"
+			return !isPlain && has(s.from.Palette, named.Value) && !has(s.to.Palette, named.Value)
 		}
 		lostFont := func(font spec.Font) bool {
 			named := regexp.MustCompile(`\b` + regexp.QuoteMeta(string(font)) + `\b`).MatchString(requirement.Text)

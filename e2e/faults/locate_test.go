@@ -30,6 +30,7 @@ import (
 	sandboxapps "github.com/eveable/eveable/sandbox/apps"
 	"github.com/eveable/eveable/sandbox/apps/appstest"
 	"github.com/eveable/eveable/sandbox/workbench"
+	"github.com/eveable/eveable/starter"
 	"github.com/eveable/eveable/tools/acceptance"
 	"github.com/eveable/eveable/tools/origin"
 )
@@ -73,6 +74,9 @@ func shownStrings(file *syntax.File) map[*syntax.Node]bool {
 	}
 	for parent := range file.Body.All() {
 		for i, node := range parent.Kids {
+			if node.Kind == syntax.Template && strings.HasPrefix(file.Path, "lib/") {
+				addChild(node)
+			}
 			isName := parent.Kind == syntax.Member || parent.Kind == syntax.Property && i == 0
 			if node.Kind == syntax.String && !isName && capitalled.MatchString(node.Text) && !strings.Contains(file.Path, "ui/") {
 				shown[node] = true
@@ -83,13 +87,15 @@ func shownStrings(file *syntax.File) map[*syntax.Node]bool {
 }
 
 // withMarks gives the strings that it marked too, in the order of their numbers.
-func withMarks(t *testing.T, files spec.Tree) (with spec.Tree, written []origin.Words) {
+func withMarks(t *testing.T, a app, files spec.Tree) (with spec.Tree, written []origin.Words) {
 	with = maps.Clone(files)
+	fresh, err := starter.NewApp(a.source.Brief, a.source.Architecture.Features...)
+	require.NoError(t, err)
 	for _, name := range files.Paths() {
-		source := files[name]
+		source, ownHelper := files[name], path.Dir(name) == "lib" && a.files[name] != nil && fresh[name] == nil
 		if name == "app/about.json" {
 			source = append([]byte("export default "), source...)
-		} else if path.Ext(name) != ".tsx" && !regexp.MustCompile(`^lib/(.*labels|status\w*|categor\w*)\.ts$`).MatchString(name) {
+		} else if path.Ext(name) != ".tsx" && !strings.HasSuffix(name, "labels.ts") && !ownHelper {
 			continue
 		}
 		file, problem := syntax.Parse(name, source)
@@ -98,7 +104,6 @@ func withMarks(t *testing.T, files spec.Tree) (with spec.Tree, written []origin.
 		for number, node := range file.Strings() {
 			if visible := strings.TrimSpace(node.Text); shown[node] {
 				words := origin.Words{File: name, Number: number}
-				var err error
 				with[name], err = origin.Reword(with[name], words,
 					strings.Replace(node.Text, visible, fmt.Sprintf("\ue000%d\ue001%s\ue002", len(written), visible), 1))
 				require.NoError(t, err, "%s: %q", name, node.Text)
@@ -158,7 +163,7 @@ func TestEveryClickIsPlacedRightlyOrNotAtAll(t *testing.T) {
 			t.Parallel()
 			a := load(t, name)
 			version := onpage.Version{Version: session.Version{Commit: name, Source: a.source}, Files: a.with(t, fault{})}
-			files, written := withMarks(t, version.Files)
+			files, written := withMarks(t, a, version.Files)
 			kept := filepath.Join(*captures, name+".json")
 			saved, err := os.ReadFile(kept)
 			if err != nil {

@@ -111,6 +111,9 @@ func (s search) read(attribute, run string) ([]reading, int) {
 // shown leaves out what the page cannot show together with the texts around the element.
 func shown[T any](s search, all []T, branchOf func(T) *branch) []T {
 	for _, neighbour := range s.clicked.Around {
+		if len(all) < 2 {
+			break
+		}
 		squeezed := squeeze(neighbour)
 		sources := slices.DeleteFunc(slices.Clone(s.page.texts), func(piece *text) bool { return piece.squeezed != squeezed || squeezed == "" })
 		possible := slices.DeleteFunc(slices.Clone(all), func(one T) bool {

@@ -32,7 +32,7 @@ func (p Picture) Put(source []byte, address, alt string) ([]byte, error) {
 	value := syntax.Quote(address)
 	switch p.Prop {
 	case "":
-		if bytes.Count(source, []byte(p.Address)) != 1 {
+		if p.Address == "" || bytes.Count(source, []byte(p.Address)) != 1 {
 			return nil, syntax.ErrNoRewrite
 		}
 		return bytes.Replace(source, []byte(p.Address), []byte(address), 1), nil
