@@ -2,15 +2,18 @@
 import assert from "node:assert/strict";
 import { once } from "node:events";
 import axe from "axe-core";
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 
 const STEP_TIMEOUT_MS = 120_000;
 const DESKTOP = { width: 1440, height: 900 };
 const PHONE = { width: 390, height: 844 };
 
-export const { STUDIO_URL = "", STUDIO_SCREENSHOTS, CHROMIUM } = process.env;
+export const { STUDIO_URL = "", STUDIO_SCREENSHOTS, CHROMIUM, FIREFOX } = process.env;
 
-const browser = await chromium.launch({ executablePath: CHROMIUM });
+// With no DNS, Firefox reaches only loopback.
+const browser = await (FIREFOX
+  ? firefox.launch({ channel: "moz-firefox", executablePath: FIREFOX, firefoxUserPrefs: { "network.dns.disabled": true } })
+  : chromium.launch({ executablePath: CHROMIUM }));
 export const page = await browser.newPage({ viewport: DESKTOP, reducedMotion: "reduce" });
 page.setDefaultTimeout(Number(process.env.STUDIO_TIMEOUT_MS ?? STEP_TIMEOUT_MS));
 
@@ -55,6 +58,17 @@ export async function say(text) {
 export async function confirm(button, option) {
   await page.locator("#panel").getByRole("button", { name: button }).click();
   await page.locator(".options").getByRole("button", { name: option }).click();
+}
+
+const SETTING_OR_TOOL = /\b[A-Za-z]+(?:_[A-Za-z]+)+\b/;
+const JARGON = /\b(?:gates?|autofix|commit(?:s|ted)?|deploy\w*|vercel|sandbox|toolchain|operator|typecheck|environment)\b/i;
+
+/** Holds that the screen has no word that only a programmer would know. */
+export async function isPlain() {
+  // Ids and addresses are not read as words.
+  const shown = (await page.locator("body").innerText()).replace(/http\S+/g, "");
+  assert.doesNotMatch(shown, SETTING_OR_TOOL);
+  assert.doesNotMatch(shown, JARGON);
 }
 
 /**
