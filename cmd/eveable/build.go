@@ -40,7 +40,7 @@ func buildCommand() *cobra.Command {
 }
 
 func imageFlag(command *cobra.Command, paths *[]string) {
-	command.Flags().StringArrayVarP(paths, "image", "i", nil, "attach a PNG, JPEG, WebP or GIF `FILE`; may be repeated")
+	command.Flags().StringArrayVarP(paths, "image", "i", nil, "attach a `FILE`: a picture, a PDF, Word, Excel, CSV or text; may be repeated")
 }
 
 func (f *buildFlags) run(ctx context.Context, c *console, args []string) error {

@@ -1,6 +1,7 @@
 package material
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
@@ -26,25 +27,29 @@ func withNamesFromAbove(entries []entry) (merged []entry) {
 		priced[kind]++
 		var seen []style
 		for _, before := range entries[blockAbove(entries, i):i] {
-			if before.rank() > kind.rank() && !slices.Contains(seen, before.style) {
-				seen = append(seen, before.style)
+			if set := before.seenFrom(e); before.rank() > kind.rank() && !slices.Contains(seen, set) {
+				seen = append(seen, set)
 			}
 		}
 		above[kind] = append(above[kind], seen...)
 	}
 	names := map[style]style{}
 	for kind, styles := range above {
-		slices.SortStableFunc(styles, func(a, b style) int { return int(100 * (b.rank() - a.rank())) })
-		name, times := commonest(styles)
-		if 10*times >= 7*priced[kind] && (times > 2 || priced[name] > 0 || kind == style{}) {
-			names[kind] = name
+		// The style of other items' names comes first, and then the one that stands out more.
+		slices.SortStableFunc(styles, func(a, b style) int { return cmp.Or(priced[b]-priced[a], cmp.Compare(b.rank(), a.rank())) })
+		for _, name := range slices.Compact(slices.Clone(styles)) {
+			times := count(styles, func(s style) bool { return s == name })
+			if 10*times >= 7*priced[kind] && (times > 2 || priced[name] > 0 || kind == style{}) {
+				names[kind] = name
+				break
+			}
 		}
 	}
 	usual := usualLines(entries)
 	for _, e := range entries {
 		merged = append(merged, e)
 		name, isBelow := names[kindOf(e)]
-		if last := len(merged) - 1; isBelow && hasPrice(e) {
+		if last := len(merged) - 1; isBelow && hasPrice(e) && !e.pricesGroup {
 			block := merged[blockAbove(merged, last):]
 			if first := nameIn(block, name, usual); first >= 0 {
 				merged = append(merged[:len(merged)-len(block)+first], itemOf(block[first:]))
@@ -52,6 +57,12 @@ func withNamesFromAbove(entries []entry) (merged []entry) {
 		}
 	}
 	return merged
+}
+
+// seenFrom is an entry's style. Above a lone price, letter case does not count, since a font of capitals hides how a name was typed.
+func (e entry) seenFrom(price entry) style {
+	e.capitals = e.capitals && price.name != ""
+	return e.style
 }
 
 // blockAbove is where the lines begin that stand close above an entry and have no price.
@@ -76,15 +87,15 @@ func usualLines(entries []entry) int {
 
 // nameIn finds the name's first line in a block that ends with the price, or gives -1.
 func nameIn(block []entry, name style, usual int) int {
-	last := len(block) - 2
-	for last >= 0 && block[last].style != name {
+	last, price := len(block)-2, block[len(block)-1]
+	for last >= 0 && block[last].seenFrom(price) != name {
 		last--
 	}
 	first := last
-	for first > 0 && block[first-1].style == name {
+	for first > 0 && block[first-1].seenFrom(price) == name {
 		first--
 	}
-	if price := block[len(block)-1]; last == len(block)-2 && price.name == "" && !name.bold {
+	if last == len(block)-2 && price.name == "" && !name.bold {
 		// The description is set like the name, and so may a heading be.
 		if first < last && last-first >= usual && len(strings.Fields(block[first].name)) <= 2 && !startsLower(block[first+1].name) {
 			first++
@@ -108,5 +119,8 @@ func itemOf(block []entry) entry {
 		}
 	}
 	item.description = joinLines(joinLines(item.description, price.name), price.description)
+	for _, e := range block[1:] {
+		item.cells = slices.Concat(item.cells, e.cells)
+	}
 	return item
 }

@@ -21,8 +21,8 @@ type glyph struct {
 	char      rune
 	x0, x1, y float64
 	style
-	// spaced says that a space was typed before it.
-	spaced bool
+	// spaced says that a space was typed before it, and guessed that PDFium takes there to be one.
+	spaced, guessed bool
 }
 
 // box is a stretch of one line with no wide gap in it, to which its prices are later joined.
@@ -138,7 +138,7 @@ func (b *box) read() {
 		text, before := string(g.char), b.glyphs[max(0, i-1)]
 		if unicode.IsDigit(g.char) && unicode.IsDigit(before.char) && g.size < 0.8*before.size && g.y < before.y {
 			text = "." + text // raised cents
-		} else if g.spaced || gaps[i] > tracking+wordGap*g.size {
+		} else if g.spaced || g.guessed && tracking < wordGap*g.size/4 || gaps[i] > tracking+wordGap*g.size {
 			text = " " + text
 		}
 		if n := len(spans) - 1; n >= 0 && spans[n].style == g.style {
@@ -153,6 +153,6 @@ func (b *box) read() {
 	} else if spacedOut.MatchString(made.text()) {
 		made.cells = []cell{{text: strings.ReplaceAll(made.text(), " ", "")}}
 	}
-	b.line, b.isPrice = made, isPrice(made.text())
+	b.line, b.isPrice = made, isPrice(made.text()) && !strings.EqualFold(made.text(), "free")
 	b.priced = b.isPrice || len(made.text()) <= maxLineBytes && entryOf(made).certain()
 }

@@ -28,7 +28,8 @@ func layOut(glyphs []glyph) ([]line, error) {
 	}
 	flow := flow{}
 	if flow.usual, _ = commonest(ranks); len(ranks) == 0 {
-		flow.usual = slices.SortedFunc(slices.Values(boxes), func(a, b *box) int { return cmp.Compare(a.rank(), b.rank()) })[len(boxes)*2/3].rank()
+		byRank := slices.SortedFunc(slices.Values(boxes), func(a, b *box) int { return cmp.Compare(a.rank(), b.rank()) })
+		flow.usual = byRank[len(boxes)*2/3].rank()
 	}
 	flow.read(boxes)
 	return flow.lines, nil
@@ -43,6 +44,11 @@ type flow struct {
 
 // read takes bands of rows that share a gutter column by column, and other rows as they come.
 func (f *flow) read(boxes []*box) {
+	if left, right := columnsOf(boxes); left != nil && f.standsAlone(right) {
+		f.read(left)
+		f.read(right)
+		return
+	}
 	rows := rowsOf(boxes)
 	for from := 0; from < len(rows); {
 		to := f.bandEnd(rows, from)
@@ -59,6 +65,12 @@ func (f *flow) read(boxes []*box) {
 	}
 }
 
+// standsAlone reports whether a column begins with a heading of its own, as a leaflet's panel does.
+func (f *flow) standsAlone(column []*box) bool {
+	rows := rowsOf(column)
+	return len(rows) > maxNoteLines && !anyPriced(rows[0]) && slices.ContainsFunc(rows[0], func(b *box) bool { return b.rank() > f.usual })
+}
+
 func (f *flow) add(row []*box) {
 	slices.SortFunc(row, func(a, b *box) int { return cmp.Compare(a.x0, b.x0) })
 	first := row[0]
@@ -67,7 +79,7 @@ func (f *flow) add(row []*box) {
 		made.apart = first.rank() >= f.usual
 	}
 	for _, b := range row {
-		made.cells = append(made.cells, b.cells...)
+		made.cells, made.pricesGroup = append(made.cells, b.cells...), made.pricesGroup || b.pricesGroup
 	}
 	f.lines, f.last = append(f.lines, made), first
 }

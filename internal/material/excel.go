@@ -121,7 +121,7 @@ func (w *workbook) grid(name string) (grid, error) {
 
 var (
 	// A code, a phone number or a share is what it shows.
-	showsMore = regexp.MustCompile(`^0\d|\d[-/ )]+\d|%|^(?:TRUE|FALSE)$`)
+	showsMore = regexp.MustCompile(`^0\d|\d[-/ ):]+\d|%|^(?:TRUE|FALSE)$`)
 	notDigits = regexp.MustCompile(`[^\d.]`)
 )
 
@@ -168,6 +168,13 @@ func (w *workbook) timeLayout(id int) string {
 		n := style.NumFmt // The formats that every workbook has go by number.
 		hasDay, hasTime = n >= 14 && n <= 17 || n == 22 || n >= 27 && n <= 31 || n == 36 || n >= 50 && n <= 58, n >= 18 && n <= 22
 	}
-	w.times[id] = map[[2]bool]string{{true, false}: time.DateOnly, {true, true}: time.DateTime, {false, true}: "15:04"}[[2]bool{hasDay, hasTime}]
+	switch w.times[id] = ""; {
+	case hasDay && hasTime:
+		w.times[id] = time.DateTime
+	case hasDay:
+		w.times[id] = time.DateOnly
+	case hasTime:
+		w.times[id] = "15:04"
+	}
 	return w.times[id]
 }

@@ -108,7 +108,13 @@ func (g grid) addTo(read *spec.Material, oneOfSeveral bool) {
 	}
 	made := g.sheet(header)
 	read.Sheets = append(read.Sheets, made)
-	if groups := g.priceList(header, made); len(g.rows) <= spec.MaxSectionItems && len(groups) > 0 {
+	if len(g.rows) > spec.MaxSectionItems {
+		return
+	}
+	if groups, skipped := g.priceList(header, made); len(groups) > 0 {
+		if len(skipped) > 0 {
+			read.Notes = append(read.Notes, "No item could be made of row "+strings.Join(skipped, ", ")+".")
+		}
 		if oneOfSeveral {
 			groups[0].Title = cmp.Or(groups[0].Title, g.name)
 		}
@@ -154,6 +160,8 @@ func (g grid) sheet(header row) spec.Sheet {
 	return made
 }
 
+const isTotal = "it is a total of the other rows"
+
 func problemWith(r, header row, width int, isLast bool) string {
 	switch {
 	case len(r.cells) > width:
@@ -161,7 +169,7 @@ func problemWith(r, header row, width int, isLast bool) string {
 	case slices.ContainsFunc(r.cells, func(text string) bool { return strings.Contains(text, secrets.Redacted) }):
 		return "it holds what looks like a password or a key"
 	case isLast && sheet.NamesSum(r.filled()[0]):
-		return "it is a total of the other rows"
+		return isTotal
 	case slices.Equal(r.cells, header.cells):
 		return "it repeats the header"
 	}

@@ -3,6 +3,7 @@ package material
 import (
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/eveable/eveable/internal/spec"
@@ -44,7 +45,7 @@ var (
 )
 
 // priceList reads a sheet as one, if it has a column of names and a column of prices.
-func (g grid) priceList(header row, made spec.Sheet) (groups []spec.ItemGroup) {
+func (g grid) priceList(header row, made spec.Sheet) (groups []spec.ItemGroup, skipped []string) {
 	columnFor := func(role string) int {
 		return slices.IndexFunc(header.cells, func(text string) bool { return roleOf(text) == role })
 	}
@@ -57,11 +58,14 @@ func (g grid) priceList(header row, made spec.Sheet) (groups []spec.ItemGroup) {
 		}
 	}
 	if name < 0 || len(prices) == 0 {
-		return nil
+		return nil, nil
 	}
 	title := ""
 	for i, row := range g.rows {
 		if made.Rows[i].Problem != "" {
+			if made.Rows[i].Problem != isTotal {
+				skipped = append(skipped, strconv.Itoa(row.line))
+			}
 			continue
 		}
 		isHeading := group < 0 && len(row.filled()) == 1 && i+1 < len(g.rows) && len(g.rows[i+1].filled()) > 1 &&
@@ -72,6 +76,9 @@ func (g grid) priceList(header row, made spec.Sheet) (groups []spec.ItemGroup) {
 			title = clean(row.at(group))
 		}
 		if isHeading || clean(row.at(name)) == "" {
+			if len(row.filled()) > 1 {
+				skipped = append(skipped, strconv.Itoa(row.line))
+			}
 			continue
 		}
 		item := spec.ListedItem{Name: clean(row.at(name)), Description: clean(row.at(description)), Price: priceIn(row, header, prices)}
@@ -84,7 +91,7 @@ func (g grid) priceList(header row, made spec.Sheet) (groups []spec.ItemGroup) {
 		}
 		groups[at].Items = append(groups[at].Items, item)
 	}
-	return groups
+	return groups, skipped
 }
 
 func (g grid) priceColumns(header row) (columns []int) {

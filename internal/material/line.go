@@ -54,6 +54,8 @@ type line struct {
 	style
 	// apart says that there is a blank line, or as much space, above it.
 	apart bool
+	// pricesGroup says that it is a heading, whose price is that of each item under it.
+	pricesGroup bool
 }
 
 func (l line) text() string { return joinCells(l.cells, "\t") }
@@ -97,7 +99,8 @@ func lineOf(spans []span) (made line, _ bool) {
 		hasWord := strings.ContainsFunc(part.text, isLetterOrDigit)
 		if hasWord && made.size == 0 {
 			made.style = part.style
-		} else if hasWord && !broken && part.rank() < 0.92*made.rank() && beginsWord(text.String(), part.text) {
+		} else if hasWord && !broken && part.rank() < 0.92*made.rank() && beginsWord(text.String(), part.text) &&
+			strings.Count(text.String(), "(") == strings.Count(text.String(), ")") {
 			text.WriteString(styleBreak)
 			broken = true
 		}

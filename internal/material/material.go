@@ -177,7 +177,7 @@ func (c content) material(name string) (spec.Material, error) {
 		read.Text = textOf(c.lines)
 	}
 	if read.Groups, read.Rest = priceListIn(c.lines); len(read.Groups) > 0 {
-		read.Sheets = []spec.Sheet{sheetOfList(read.Items())}
+		read.Sheets, read.Notes = []spec.Sheet{sheetOfList(read.Items())}, append(read.Notes, doubtAbout(read)...)
 	}
 	for _, grid := range c.grids {
 		grid.addTo(&read, len(c.grids) > 1)

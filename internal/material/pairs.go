@@ -6,6 +6,8 @@ import (
 	"slices"
 )
 
+const badgeScale = 1.6
+
 // withPricesJoined joins each price to what it is the price of, so that the space between them is not taken for that between columns.
 // It takes the boxes in the file's order.
 func withPricesJoined(boxes []*box) []*box {
@@ -27,7 +29,10 @@ func withPricesJoined(boxes []*box) []*box {
 	}
 	slices.SortStableFunc(prices, func(a, b *box) int { return cmp.Compare(a.x0, b.x0) })
 	for _, price := range prices {
-		if item := itemOfPrice(boxes, price); item != nil {
+		item := itemOfPrice(boxes, price)
+		if heading := headingOfBadge(boxes, item, price); heading != nil {
+			heading.cells, heading.pricesGroup, price.cells = slices.Concat(heading.cells, price.cells), true, nil
+		} else if item != nil {
 			item.join(price)
 		}
 	}
@@ -80,8 +85,8 @@ func joinToNext(boxes []*box, at int) bool {
 		return false
 	}
 	// Prices that were set in a frame of their own follow each other in the file, and one column's may end beside the next column.
-	if slices.ContainsFunc(boxes[:at], func(b *box) bool { return b.cells != nil && !b.priced && b.beside(number, 0.1) && b.x1 < number.x0 }) &&
-		boxes[at-1].isPrice {
+	lacksPrice := func(b *box) bool { return b.cells != nil && !b.priced && b.beside(number, 0.1) && b.x1 < number.x0 }
+	if slices.ContainsFunc(boxes[:at], lacksPrice) && boxes[at-1].isPrice {
 		return false
 	}
 	next.cells, next.x0, number.cells = slices.Concat(number.cells, next.cells), number.x0, nil
@@ -109,4 +114,26 @@ func itemOfPrice(boxes []*box, price *box) *box {
 		return below
 	}
 	return level
+}
+
+// headingOfBadge is for one large price beside a list of small names that have none.
+func headingOfBadge(boxes []*box, item, price *box) (heading *box) {
+	if item == nil || item.priced || price.size < badgeScale*item.size {
+		return nil
+	}
+	isAbove := func(b *box) bool {
+		return b.cells != nil && b != price && b.x0 < price.x1 && b.x1 > item.x0 && b.y < price.y
+	}
+	for _, b := range boxes {
+		if isAbove(b) && b.size > 1.3*item.size && (heading == nil || b.y > heading.y) {
+			heading = b
+		}
+	}
+	if heading == nil || heading.priced || heading.pricesGroup || heading.beside(price, 1.5) ||
+		slices.ContainsFunc(boxes, func(b *box) bool {
+			return b.priced && b != price && b.x0 < price.x1 && b.x1 > price.x0 && b.beside(price, 4)
+		}) {
+		return nil
+	}
+	return heading
 }

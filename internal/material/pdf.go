@@ -28,15 +28,16 @@ import (
 const (
 	pdfSeconds     = 60
 	pdfMemoryPages = 256 << 20 / (64 << 10)
-	minPDFLetters  = 20
-	italicFlag     = 1 << 6
+	// A file with no text this far in is taken to have none, since pages of drawn letters are slow to open.
+	coverPages    = 3
+	minPDFLetters = 20
+	italicFlag    = 1 << 6
 )
 
 // One PDF is read at a time, since each takes about 200 MB.
 var pdfTurn = make(chan struct{}, 1)
 
-var errScan = errors.New("it holds only pictures of its pages, as a scan does. Attach the file that it was made from, " +
-	"paste its text, or attach photos of its pages")
+var errScan = errors.New("it has no text, only pictures of it, as a scan does. Attach the file that it was made from, or paste its text")
 
 // readPDF runs PDFium as WebAssembly, with no files and no network. It is interpreted, since compiling it takes longer than most reads.
 func readPDF(ctx context.Context, data []byte) (content, error) {
@@ -96,6 +97,7 @@ func (r pdfReader) read(data []byte) (found content, err error) {
 	}
 	var glyphs, unknown int
 	var blank []string
+	margins := map[string]bool{}
 	for number := 1; number <= pages; number++ {
 		page := requests.Page{ByIndex: &requests.PageByIndex{Document: document, Index: number - 1}}
 		text := must(r.FPDFText_LoadPage(&requests.FPDFText_LoadPage{Page: page})).TextPage
@@ -106,7 +108,9 @@ func (r pdfReader) read(data []byte) (found content, err error) {
 		byTurn, unmapped := r.glyphs(text, chars)
 		must(r.FPDFText_ClosePage(&requests.FPDFText_ClosePage{TextPage: text}))
 		glyphs, unknown = glyphs+chars, unknown+unmapped
-		if chars == 0 {
+		if glyphs == 0 && number == coverPages {
+			return found, errScan
+		} else if chars == 0 {
 			blank = append(blank, strconv.Itoa(number))
 		}
 		for _, upright := range byTurn {
@@ -114,7 +118,7 @@ func (r pdfReader) read(data []byte) (found content, err error) {
 			if err != nil {
 				return found, err
 			}
-			found.lines = append(found.lines, withoutPageNumber(lines, number)...)
+			found.lines = append(found.lines, withoutMargins(lines, number, margins)...)
 		}
 	}
 	if unknown > glyphs/10 {
@@ -139,14 +143,13 @@ var (
 func (r pdfReader) glyphs(page references.FPDF_TEXTPAGE, chars int) (byTurn [4][]glyph, unmapped int) {
 	var font style
 	var high rune
-	spaced, startsWord, lastHeight, turn := false, true, 0.0, 0
+	spaced, guessed, startsWord, lastHeight, turn := false, false, true, 0.0, 0
 	for i := range chars {
 		char := rune(must(r.FPDFText_GetUnicode(&requests.FPDFText_GetUnicode{TextPage: page, Index: i})).Unicode)
 		switch {
 		case unicode.IsSpace(char):
-			// PDFium's own guesses put spaces into a widely set word.
 			spaced = spaced || !must(r.FPDFText_IsGenerated(&requests.FPDFText_IsGenerated{TextPage: page, Index: i})).IsGenerated
-			startsWord = true
+			guessed, startsWord = char == ' ', true
 			continue
 		case utf16.IsSurrogate(char) && high == 0:
 			high = char
@@ -168,8 +171,8 @@ func (r pdfReader) glyphs(page references.FPDF_TEXTPAGE, chars int) (byTurn [4][
 		x0, _ := upright(float64(box.Left), float64(box.Bottom), turn)
 		x1, _ := upright(float64(box.Right), float64(box.Top), turn)
 		_, y := upright(origin.X, origin.Y, turn)
-		byTurn[turn] = append(byTurn[turn], glyph{char: char, x0: min(x0, x1), x1: max(x0, x1), y: y, style: font, spaced: spaced})
-		spaced, startsWord, lastHeight = false, false, height
+		byTurn[turn] = append(byTurn[turn], glyph{char, min(x0, x1), max(x0, x1), y, font, spaced, guessed})
+		spaced, guessed, startsWord, lastHeight = false, false, false, height
 	}
 	return byTurn, unmapped
 }
@@ -195,10 +198,15 @@ func upright(x, y float64, turn int) (float64, float64) {
 	return x, -y
 }
 
-func withoutPageNumber(lines []line, number int) []line {
+// withoutMargins drops a page's number, and a first or last line that an earlier page had there too.
+func withoutMargins(lines []line, number int, seen map[string]bool) (kept []line) {
 	isNumber := regexp.MustCompile(fmt.Sprintf(`(?i)^(?:page |- )?%d(?: ?(?:of|/) ?\d+| -)?$`, number))
-	if last := len(lines) - 1; last >= 0 && lines[last].apart && isNumber.MatchString(lines[last].text()) {
-		return lines[:last]
+	for i, l := range lines {
+		if i > 0 && (i < len(lines)-1 || !l.apart) || entryOf(l).certain() {
+			kept = append(kept, l)
+		} else if !seen[l.text()] && !isNumber.MatchString(l.text()) {
+			kept, seen[l.text()] = append(kept, l), true
+		}
 	}
-	return lines
+	return kept
 }

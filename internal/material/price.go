@@ -9,33 +9,41 @@ import (
 const (
 	currency = `(?:(?:US|AU|CA|NZ|HK|[ACRS])?\p{Sc}|CHF|EUR|USD|GBP|AED|SAR|SEK|NOK|DKK|PLN|Fr\.|kr\.?|Rs\.?|Rp\.?|RM|zł|Kč|Ft|lei|` +
 		`euros?|[円元원]|ريال|درهم|ر\.س|د\.إ|руб\.?)`
-	figure = `(?:\p{Nd}{1,3}(?:[.,'’]\p{Nd}{3})+|\p{Nd}+)(?:[.,٫]\p{Nd}{1,2}|[.,][-–])?`
+	figure = `(?:\p{Nd}{1,3}(?:[.,'’]\p{Nd}{3})+|\p{Nd}+)(?:[.,٫]\p{Nd}{1,2}|[.,:][-–])?`
 	amount = `(?:` + currency + ` ?` + figure + `k?|` + figure + `(?: ?` + currency + `|p|k)?)`
 	spread = `(?:` + currency + ` ?` + figure + `(?: ?[-–] ?| to )` + amount + `|` + figure + ` ?` + currency + `?[-–]` + figure + ` ?` +
 		currency + `)`
-	onePrice = `(?:(?:from|ab|dès|desde|vanaf|à partir de) )?\+? ?(?:` + spread + `|` + amount + `)\+?` +
+	onePrice = `(?:(?:from|ab|dès|desde|vanaf|à partir de) )?[+~]? ?(?:` + spread + `|` + amount + `)\+?` +
 		`(?: ?(?:each|ea|pp|p\.p\.|a head|per \d*\pL+|/ ?\d*\pL+))?`
 	portion = `(?:small|medium|large|regular|half|full|whole|glass|bottle|carafe|pint|single|double|cup|bowl|slice|sm|med|lg|reg|[sml]|` +
 		`[\d.,]+ ?(?:ml|cl|oz|l|"|”|in|cm|mins?))`
 	several = portion + `:? ` + onePrice + `(?:(?: ?[/|,·] ?| )` + portion + `:? ` + onePrice + `)+|` +
 		onePrice + `(?: ?[/|] ?` + onePrice + `| \p{Sc}` + figure + `)*|market price|POA`
+	waysToReach  = `(?i)\S@\S|www\.|https?:|\.(?:com|co\.uk|org|net)\b|(?:\d[ ()-]{0,2}){8}\d`
+	nameAndPrice = `(?i)^(.*?[\pL)].*?)[\s:,.…–—=-]*[\s:…–—=](` + several + `)`
 )
 
 var (
 	wholePrice = regexp.MustCompile(`(?i)^(?:` + several + `|(?:from )?(?:\p{Sc} ?|R ?)?\d{1,3}(?: \d{3})*(?:[.,]\d\d)?(?: ?` + currency +
-		`)?|free|gratis|M\.?P\.?|P\.O\.A\.?|S\.?Q\.?)$`)
-	// What follows the price is a description.
-	inlinePrice = regexp.MustCompile(`(?i)^(.*?[\pL)].*?)[\s:,.…–—=-]*[\s:…–—=](` + several + `)(\.|\s*[-–—:,]\s.+|\s+\(.+\))?$`)
-	leadPrice   = regexp.MustCompile(`(?i)^(` + currency + ` ?` + figure + `|` + figure + ` ?\p{Sc})\s+(?:[-–—:]\s+)?(\p{Lu}.*)$`)
+		`)?|\d+-|\d+,\d\d ?[-–] ?\d+,\d\d|free|gratis|M\.?P\.?|P\.O\.A\.?|S\.?Q\.?)$`)
+	lastPrice = regexp.MustCompile(nameAndPrice + `(\.?)$`)
+	// What follows this price is a description.
+	innerPrice = regexp.MustCompile(nameAndPrice + `(\s*[-–—:,]\s.+|\s+\(.+\))$`)
+	// These need a currency.
+	gluedPrice   = regexp.MustCompile(`^([^•]*\pL{3}\)?) ?\(?(\p{Sc}` + figure + `|` + figure + ` ?\p{Sc})\)?()$`)
+	portionPrice = regexp.MustCompile(`(?i)^` + portion + `:? ` + onePrice + `$`)
+	leadPrice    = regexp.MustCompile(
+		`^(?:([A-Z]{1,3}) )?\(?(` + currency + ` ?` + figure + `|` + figure + ` ?\p{Sc})\)?\s+(?:[-–—:]\s+)?(\*?\p{Lu}.*)$`)
 	hasCurrency = regexp.MustCompile(`(?i)\p{Sc}|\p{Nd} ?` + currency + `|` + currency + ` ?\p{Nd}|\dp\b|market price|POA`)
-	hasCents    = regexp.MustCompile(`[.,](?:\d\d\b|[-–])`)
-	notAPrice   = regexp.MustCompile(`^0\d|^(?:19|20)\d\d$|\d{6}`)
+	hasCents    = regexp.MustCompile(`[.,]\d\d\b|[.,:][-–]`)
+	notAPrice   = regexp.MustCompile(`^0\d|^(?:19|20)\d\d$|\d{6}|^\d/\d ?\pL`)
 	// The number ends a sentence, or a time.
 	leadsOn = regexp.MustCompile(`(?i)(?:^|\s)(?:over|under|above|for|of|at|is|are|than|to|till|until|only|just|costs?|spend|since|est|` +
 		`tel|page|no|bis|um|de|à|a)$`)
 	endsInTimes = regexp.MustCompile(`(?i)(?:^|[\s:])[012]?\d(?:[:.h][0-5]\d)? ?(?:[ap]m|h)?\s*[-–—]\s*[012]?\d(?:[:.h][0-5]\d)?$`)
-	contact     = regexp.MustCompile(`(?i)\S@\S|www\.|https?:|\.(?:com|co\.uk|org|net)\b|\d{2}[\d ()./-]{7,}\d|\d ?[ap]m\b|\d:\d\d|` +
-		`^(?:open(?:ing)?|closed|tel|phone)\b.*(?:\d|hours|times|days?\b)|\b[a-z]{1,2}\d\w? \d[a-z]{2}$`)
+	reachUs     = regexp.MustCompile(waysToReach)
+	contact     = regexp.MustCompile(waysToReach + `|\d ?[ap]m\b|\d:\d\d|^(?:open(?:ing)?|closed|tel|phone)\b.*(?:\d|hours|times|days?\b)|` +
+		`\b[a-z]{1,2}\d\w? \d[a-z]{2}$`)
 	itemBreak = regexp.MustCompile(`\s[|·•/]\s|[,;]\s`)
 )
 
@@ -56,7 +64,10 @@ func (e entry) certain() bool {
 
 func entryOf(l line) entry {
 	found, cells := entry{line: l}, slices.Clone(l.cells)
-	priced := func(c cell) bool { return isPrice(c.text) }
+	priced := func(c cell) bool { return isPrice(c.text) || len(cells) > 1 && portionPrice.MatchString(c.text) }
+	if len(cells) > 1 && isMark(cells[0].text) {
+		cells = slices.Replace(cells, 0, 2, cell{text: cells[0].text + " " + cells[1].text, x: cells[1].x})
+	}
 	for i, c := range cells[1:] {
 		if bare := strings.TrimLeft(c.text, " :,–—-"); c.inline && isPrice(bare) {
 			cells[i+1].text = bare
@@ -69,7 +80,7 @@ func entryOf(l line) entry {
 	from, to := end, len(cells)
 	if from == to { // The price stands between the name and the description, or else first.
 		from = slices.IndexFunc(cells[1:], priced) + 1
-		if to = from + 1; !priced(cells[from]) || from == 0 && !(entry{price: cells[0].text}).certain() {
+		if to = from + 1; !isPrice(cells[from].text) || from == 0 && !(entry{price: cells[0].text}).certain() {
 			to = from
 		}
 	}
@@ -85,8 +96,13 @@ func entryOf(l line) entry {
 	if len(cells) > 0 {
 		found.name, found.description = trimJoints(cells[0].text), trimJoints(joinCells(cells[1:], " · "))
 	}
+	if name := allAlike.ReplaceAllString(found.name+" "+found.description, ""); found.price != "" && name != found.name+" "+found.description {
+		found.name, found.description, found.pricesGroup = name, "", name != ""
+	}
 	return found
 }
+
+var allAlike = regexp.MustCompile(`(?i)[\s(–—:,-]+(?:all|alle|tous|toutes|todos|tutti)(?: at)?\s*$`)
 
 var mark = regexp.MustCompile(`^(?:[(\[][\pL,/ ]{1,12}[)\]] ?)+$|^(?:(?:V|VG|VE|GF|DF|N|GFO|VGO)[,/ ]*)+$`)
 
@@ -98,7 +114,13 @@ func trimJoints(text string) string {
 
 func (e *entry) takeInlinePrice(cells []cell) []cell {
 	for _, at := range []int{len(cells) - 1, 0} {
-		parts := inlinePrice.FindStringSubmatch(cells[at].text)
+		parts := innerPrice.FindStringSubmatch(cells[at].text)
+		if parts == nil || !(entry{price: parts[2]}).certain() {
+			parts = lastPrice.FindStringSubmatch(cells[at].text)
+		}
+		if parts == nil && len(symbol.FindAllString(cells[at].text, 2)) == 1 {
+			parts = gluedPrice.FindStringSubmatch(cells[at].text)
+		}
 		if parts == nil {
 			continue
 		}
@@ -116,8 +138,8 @@ func (e *entry) takeInlinePrice(cells []cell) []cell {
 		}
 		return cells
 	}
-	if parts := leadPrice.FindStringSubmatch(cells[0].text); parts != nil && startsUpper(parts[2]) {
-		e.price, cells[0].text = parts[1], parts[2]
+	if parts := leadPrice.FindStringSubmatch(cells[0].text); parts != nil {
+		e.price, cells[0].text = parts[2], strings.TrimSpace(parts[3]+" "+parts[1])
 	}
 	return cells
 }
@@ -132,7 +154,7 @@ func entriesOf(l line) []entry {
 		}
 	} else {
 		for i, c := range l.cells {
-			if i == 0 || !c.inline && !isPrice(c.text) && entryOf(parts[len(parts)-1]).price != "" {
+			if i == 0 || !c.inline && !isPrice(c.text) && !portionPrice.MatchString(c.text) && entryOf(parts[len(parts)-1]).price != "" {
 				parts = append(parts, line{style: l.style})
 			}
 			parts[len(parts)-1].cells = append(parts[len(parts)-1].cells, c)

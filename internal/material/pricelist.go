@@ -15,6 +15,7 @@ import (
 const (
 	maxHeadingWords = 8
 	maxNoteLines    = 3
+	maxLinesToTitle = 40
 	maxLineBytes    = 1000
 )
 
@@ -31,13 +32,17 @@ type lister struct {
 	names, descriptions style
 	// described is the share of items that have a line of their own after them.
 	described float64
-	last      int // the last entry with a price
+	// headed says that headings have a style of their own.
+	headed bool
+	last   int // the last entry with a price
 
 	groups []spec.ItemGroup
-	titles []int // each group's heading, or -1
+	titles [][]int // each group's heading and notes
 	// heading has no item yet, and is followed by its notes.
 	heading []int
 	columns []cell
+	// shared is the price that the heading gives to every item.
+	shared string
 	// item is the entry of the last item, while more of it may follow.
 	item *entry
 }
@@ -52,6 +57,7 @@ func priceListIn(lines []line) (groups []spec.ItemGroup, rest string) {
 		}
 	}
 	l.doubtBareNumbers()
+	l.doubtExtras()
 	l.entries = withNamesFromAbove(l.entries)
 	if !l.survey() {
 		return nil, ""
@@ -90,10 +96,27 @@ func (l *lister) doubtBareNumbers() {
 	isHabit := bare >= 3 && 3*bare >= count(l.entries, hasPrice)
 	doubleSpaced := 10*count(l.entries, func(e entry) bool { return e.apart }) > 9*len(l.entries)
 	for i, e := range l.entries {
-		if isBare(e) && !isHabit {
+		if isBare(e) && !isHabit || hasPrice(e) && !e.certain() && len(e.name) == 1 {
 			l.entries[i] = entry{line: e.line, name: joinCells(e.cells, " ")}
 		}
 		l.entries[i].apart = e.apart && !doubleSpaced
+	}
+}
+
+// doubtExtras leaves "add bacon $1" in the description, where prices stand alone below their items and one follows.
+func (l *lister) doubtExtras() {
+	isLone := func(e entry) bool { return hasPrice(e) && e.name == "" }
+	if 2*count(l.entries, isLone) < count(l.entries, hasPrice) {
+		return
+	}
+	for i, e := range slices.Backward(l.entries) {
+		next := i + 1
+		for next < len(l.entries) && !hasPrice(l.entries[next]) && !l.entries[next].apart && l.entries[next].rank() <= e.rank() {
+			next++
+		}
+		if hasPrice(e) && len(e.prices) == 0 && isLone(l.at(next)) {
+			l.entries[i] = entry{line: e.line, name: joinCells(e.cells, " ")}
+		}
 	}
 }
 
@@ -102,7 +125,10 @@ func (l *lister) survey() bool {
 	var names, after []style
 	followed := 0
 	for i, e := range l.entries {
-		if !hasPrice(e) {
+		if e.pricesGroup {
+			l.last = i
+		}
+		if !hasPrice(e) || e.pricesGroup {
 			continue
 		}
 		names, l.last = append(names, e.style), i
@@ -120,6 +146,7 @@ func (l *lister) survey() bool {
 	if usual, _ := commonest(after); usual != l.names && 2*len(after) >= followed {
 		l.descriptions = usual
 	}
+	l.headed = count(l.entries[:l.last], func(e entry) bool { return !hasPrice(e) && e.size > 1.1*l.names.size }) > maxNoteLines
 	l.used, l.described = make([]bool, len(l.entries)), float64(followed)/float64(len(names))
 	return true
 }
@@ -142,6 +169,10 @@ func (l *lister) take(i int) {
 	follows := l.item != nil && e.rank() <= l.item.rank() && (!e.apart || startsLower(text))
 	l.used[i] = true
 	switch {
+	case e.pricesGroup:
+		l.dropHeading()
+		l.heading, l.item, l.columns, l.shared = []int{i}, nil, nil, e.price
+	case l.shared != "" && !hasPrice(e) && l.takeShared(e, next, follows):
 	case hasPrice(e) && follows && (e.name == "" || len(e.prices) == 0 && e.style != l.item.style && e.style == l.descriptions):
 		l.describe(text) // such as an extra, with its price
 	case hasPrice(e) && e.name != "":
@@ -150,11 +181,12 @@ func (l *lister) take(i int) {
 	case follows && isStyled && e.style == l.item.style && l.current().Description == "" && runsOn(l.current().Name, text):
 		l.current().Name = joinLines(l.current().Name, e.name)
 		l.describe(e.description)
-	case hasPrice(next) && !next.apart && next.style == e.style && runsOn(text, next.name) && (isStyled || !follows) && i > 0:
-		l.entries[i+1].name = joinLines(text, next.name)
+	case hasPrice(next) && !next.apart && next.style == e.style && (isStyled || !follows) && i > 0 &&
+		(runsOn(text, next.name) || l.headed && e.apart && isName(e)):
+		l.entries[i+1].name, l.entries[i+1].cells = joinLines(text, next.name), slices.Concat(e.cells, next.cells)
 	case l.isHeading(i):
 		l.dropHeading()
-		l.heading, l.item, l.columns = []int{i}, nil, nil
+		l.heading, l.item, l.columns, l.shared = []int{i}, nil, nil, ""
 	case follows && (!isStyled || e.style != l.item.style) && !l.endsList(i):
 		l.describe(text)
 	case isStyled && e.style == l.names && l.isAmongItems(i):
@@ -167,22 +199,39 @@ func (l *lister) take(i int) {
 	}
 }
 
+// takeShared takes a line under a heading that has the price. It is false at the list's end.
+func (l *lister) takeShared(e, next entry, follows bool) bool {
+	switch text := joinCells(e.cells, " "); {
+	case follows && (startsLower(text) || e.rank() < l.item.rank() || leftOpen.MatchString(l.current().Description)):
+		l.describe(text)
+	case isName(e) && (l.item == nil || e.style == l.item.style && (!e.apart || l.current().Description != "" && !hasPrice(next))):
+		e.price = l.shared
+		l.add(e)
+	default:
+		l.shared, l.item = "", nil
+	}
+	return l.shared != ""
+}
+
+func isName(e entry) bool {
+	return e.name != "" && len(strings.Fields(e.name)) <= maxHeadingWords && !strings.HasSuffix(e.name, ".") && !contact.MatchString(e.text())
+}
+
 func (l *lister) describe(text string) {
 	l.current().Description = joinLines(l.current().Description, text)
 }
 
 func (l *lister) add(e entry) {
 	if len(l.heading) > 0 || len(l.groups) == 0 {
-		group, title := spec.ItemGroup{}, -1
+		var group spec.ItemGroup
 		for n, i := range l.heading {
 			if n == 0 {
-				group.Title, title = strings.Trim(l.entries[i].name, " :~*=•"), i
-				group.Note = l.entries[i].description
+				group.Title, group.Note = strings.Trim(l.entries[i].name, " :~*=•"), l.entries[i].description
 			} else {
 				group.Note = joinLines(group.Note, joinCells(l.entries[i].cells, " "))
 			}
 		}
-		l.groups, l.titles, l.heading = append(l.groups, group), append(l.titles, title), nil
+		l.groups, l.titles, l.heading = append(l.groups, group), append(l.titles, l.heading), nil
 	}
 	group := &l.groups[len(l.groups)-1]
 	group.Items, l.item = append(group.Items, spec.ListedItem{Name: e.name, Description: e.description, Price: l.labelled(e)}), &e
@@ -198,7 +247,8 @@ func (l *lister) dropHeading() {
 func (l *lister) isHeading(i int) bool {
 	e, next := l.entries[i], l.at(i+1)
 	words := len(strings.Fields(e.name))
-	if i > l.last || words > maxHeadingWords || words == 0 || strings.HasSuffix(e.name, ".") || e.style == l.descriptions {
+	if i > l.last || words > maxHeadingWords || words == 0 || strings.HasSuffix(e.name, ".") || e.style == l.descriptions ||
+		reachUs.MatchString(e.text()) {
 		return false
 	} else if len(l.heading) > 0 && e.rank() <= l.names.rank() && e.style != l.entries[l.heading[0]].style {
 		return false
@@ -209,8 +259,9 @@ func (l *lister) isHeading(i int) bool {
 	} else if l.descriptions.size > 0 && e.style == l.names && next.style == l.descriptions && !next.apart {
 		return false // an item without a price
 	}
-	isLoneWord := l.described < 0.5 && l.item != nil && words <= 2 && hasPrice(next) && e.style == l.names && !l.names.bold
-	return i == 0 || e.apart || isLoneWord && l.descriptions.size == 0 && !strings.Contains(e.name, ",")
+	isLoneWord := l.described < 0.5 && l.item != nil && l.item.style == e.style && words <= 2 && startsUpper(e.name) &&
+		hasPrice(next) && e.style == l.names && !l.names.bold
+	return i == 0 || e.apart && (!l.headed || e.style != l.names) || isLoneWord && l.descriptions.size == 0 && !strings.Contains(e.name, ",")
 }
 
 var streetAddress = regexp.MustCompile(`(?i)\d.*\b(?:street|st|road|rd|lane|avenue|ave|square|rue|via|calle)\b|(?:straße|strasse|weg) \d`)
@@ -225,21 +276,21 @@ func (l *lister) endsList(i int) bool {
 }
 
 func (l *lister) isAmongItems(i int) bool {
-	e := l.entries[i]
-	isName := len(strings.Fields(e.name)) <= maxHeadingWords && !strings.HasSuffix(e.name, ".") && !contact.MatchString(e.text())
-	return isName && (i < l.last && (l.item != nil || len(l.heading) > 0) || l.item != nil && l.at(i+1).style == l.descriptions)
+	return isName(l.entries[i]) && (i < l.last && (l.item != nil || len(l.heading) > 0) || l.item != nil && l.at(i+1).style == l.descriptions)
 }
 
 // takeColumns takes a table's header. Its words label the prices, if there are several.
 func (l *lister) takeColumns(i int) bool {
 	e := l.entries[i]
-	var below []entry
-	for n := i + 1; n <= i+4; n++ {
-		below = append(below, l.at(n))
+	var most []cell
+	for n := i + 1; n <= i+4 && len(l.at(i+1).prices) > 0; n++ {
+		if below := l.at(n); below.name != "" && len(below.prices) > len(most) {
+			most = below.prices
+		}
 	}
-	most := slices.MaxFunc(below, func(a, b entry) int { return len(a.prices) - len(b.prices) }).prices
 	extra := len(e.cells) - len(most)
-	if len(e.cells) < 2 || len(most) == 0 || extra < 0 || e.cells[len(e.cells)-1].inline || contact.MatchString(e.text()) {
+	if len(e.cells) < 2 || len(most) == 0 || extra < 0 || e.cells[len(e.cells)-1].inline || contact.MatchString(e.text()) ||
+		hasCents.MatchString(e.text()) || hasCurrency.MatchString(e.text()) {
 		return false
 	} else if len(most) == 1 && roleOf(e.cells[len(e.cells)-1].text) != rolePrice && roleOf(e.cells[0].text) != roleName {
 		return false
@@ -249,7 +300,8 @@ func (l *lister) takeColumns(i int) bool {
 	}
 	if extra > 0 && roleOf(e.cells[0].text) == "" {
 		l.dropHeading()
-		l.entries[i].name, l.entries[i].description, l.heading = e.cells[0].text, "", []int{i}
+		notes := slices.DeleteFunc(slices.Clone(e.cells[1:extra]), func(c cell) bool { return roleOf(c.text) != "" })
+		l.entries[i].name, l.entries[i].description, l.heading = e.cells[0].text, joinCells(notes, " "), []int{i}
 	}
 	return true
 }
@@ -275,36 +327,65 @@ func (l *lister) finish() (groups []spec.ItemGroup, rest string) {
 	if l.dropHeading(); len(l.groups) == 0 {
 		return nil, ""
 	}
-	top := 0
-	for i, e := range l.entries {
-		if e.rank() > l.entries[top].rank() {
-			top = i
-		}
-	}
-	isTitle := count(l.entries, func(e entry) bool { return e.style == l.entries[top].style }) == 1
+	top, end := l.title()
+	isTitle := end > top
 	// The document's own title is no course.
-	if first := l.titles[0]; first == top && (isTitle || l.groups[0].Note != "" && len(l.groups) == 1) {
-		for i := first; !hasPrice(l.entries[i]); i++ {
-			l.used[i] = false
-		}
+	if l.heading = l.titles[0]; len(l.heading) > 0 &&
+		(l.heading[0] >= top && l.heading[0] < end || l.heading[0] == 0 && len(l.heading) > 1 && len(l.groups) == 1) {
+		l.dropHeading()
 		l.groups[0].Title, l.groups[0].Note = "", ""
 	}
 	var lines []line
 	for i, e := range l.entries {
-		if !l.used[i] && i == top && isTitle {
+		if !l.used[i] && isTitle && i == top {
 			lines = slices.Insert(lines, 0, line{cells: []cell{{text: "# " + e.text()}}})
+		} else if !l.used[i] && i > top && i < end && !l.used[top] {
+			lines[0].cells[0].text += " " + e.text()
 		} else if !l.used[i] {
 			lines = append(lines, e.line)
 		}
 	}
 	for _, group := range l.groups {
 		for i, item := range group.Items {
-			if parts := nameBreak.Split(item.Name, 2); len(parts) == 2 && item.Description == "" && strings.ContainsFunc(parts[0], isLetter) {
+			if item.Name == "" {
+				group.Items[i].Name, group.Items[i].Description = cmp.Or(item.Description, item.Price), ""
+			} else if parts := nameBreak.Split(item.Name, 2); len(parts) == 2 && item.Description == "" && strings.ContainsFunc(parts[0], isLetter) {
 				group.Items[i].Name, group.Items[i].Description = parts[0], parts[1]
 			}
 		}
 	}
 	return l.groups, textOf(lines)
+}
+
+// title finds the lines, near the top, that stand out as no others do. If there are none, end is top.
+func (l *lister) title() (top, end int) {
+	for i, e := range l.entries[:min(len(l.entries), maxLinesToTitle)] {
+		if e.rank() > l.entries[top].rank() && !hasPrice(e) {
+			top = i
+		}
+	}
+	isAlike := func(e entry) bool { return e.style == l.entries[top].style }
+	for end = top; end < top+maxNoteLines && isAlike(l.at(end)); {
+		end++
+	}
+	if count(l.entries, isAlike) > end-top || strings.ContainsAny(l.entries[top].text(), `"“`) {
+		return top, top
+	}
+	return top, end
+}
+
+var anyPrice = regexp.MustCompile(`\p{Sc} ?\d|\d ?\p{Sc}|\d:-`)
+
+// doubtAbout warns of prices that were left over, which is the sign of a layout that has misled the reader.
+func doubtAbout(read spec.Material) []string {
+	stray := len(anyPrice.FindAllString(read.Prose(), -1))
+	for _, item := range read.Items() {
+		stray += len(anyPrice.FindAllString(item.Title+"\n"+item.Group, -1))
+	}
+	if len(read.Groups) == 0 || stray == 0 {
+		return nil
+	}
+	return []string{plural(stray, "price") + " in it could not be matched to an item. Check the result against it."}
 }
 
 func isLetter(r rune) bool { return unicode.IsLetter(r) }

@@ -66,7 +66,9 @@ var (
 )
 
 // bestReading gives each text's value, or nil for a column of text. doubt is a text that reads in two ways.
-func (g grid) bestReading(column *spec.SheetColumn, distinct []string, times map[string]int, filled int) (best map[string]string, doubt string) {
+func (g grid) bestReading(
+	column *spec.SheetColumn, distinct []string, times map[string]int, filled int,
+) (best map[string]string, doubt string) {
 	if namesCode.MatchString(column.Name) || slices.ContainsFunc(distinct, isCode.MatchString) {
 		return nil, ""
 	}
@@ -89,9 +91,10 @@ func (g grid) bestReading(column *spec.SheetColumn, distinct []string, times map
 			doubt = distinct[at]
 		}
 	}
+	hasFraction := func(text string) bool { return strings.Contains(best[text], ".") }
 	if column.Holds == spec.HoldsNumber && slices.ContainsFunc(distinct, symbol.MatchString) {
 		column.Holds = spec.HoldsMoney
-	} else if column.Holds == spec.HoldsNumber && !slices.ContainsFunc(distinct, func(text string) bool { return strings.Contains(best[text], ".") }) {
+	} else if column.Holds == spec.HoldsNumber && !slices.ContainsFunc(distinct, hasFraction) {
 		column.Holds = spec.HoldsInteger
 	}
 	return best, doubt

@@ -177,6 +177,8 @@ func (w *wordReader) holdsList(cell element) bool {
 	return cell.at("tbl").exists() || len(inner.lines) > 3 || len(inner.lines) > 1 && slices.ContainsFunc(inner.lines, isItem)
 }
 
+var wordSigns = map[string]string{"t": "", "tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
+
 func (w *wordReader) spans(paragraph element) (spans []span) {
 	base := w.named(cmp.Or(paragraph.at("pPr", "pStyle").attr("val"), "Normal"), styled(style{size: bodySize}, w.defaults), 0)
 	if level := paragraph.at("pPr", "numPr", "ilvl").attr("val"); level != "" && level != "0" {
@@ -189,9 +191,8 @@ func (w *wordReader) spans(paragraph element) (spans []span) {
 		}
 		in := styled(w.named(own.at("rStyle").attr("val"), base, 0), own)
 		for _, part := range run.Children {
-			text, shown := map[string]string{"t": part.Text, "tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}[part.XMLName.Local]
-			if shown {
-				spans = append(spans, span{text, in})
+			if text, shown := wordSigns[part.XMLName.Local]; shown {
+				spans = append(spans, span{cmp.Or(text, part.Text), in})
 			}
 		}
 	}

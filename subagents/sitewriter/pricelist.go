@@ -14,10 +14,12 @@ const maxNamed = 12
 
 // departures is the part of a model's answer that keeps code from restoring what the owner wanted changed.
 type departures struct {
-	AsAsked []string `json:"differsFromPriceListAsAsked,omitempty" jsonschema_description:"The names of the items, groups or documents in an attached priceList that the owner asked to leave out or change."`
+	AsAsked []string `json:"differsFromPriceListAsAsked,omitempty" jsonschema_description:"The names of the items, groups or documents in an attached priceList that the owner asked to leave out or change, or that were misread."`
 }
 
 var listKinds = []spec.SectionKind{spec.SectionMenu, spec.SectionProducts, spec.SectionPricing, spec.SectionFeatures}
+
+func isMenu(section spec.Section) bool { return section.Kind == spec.SectionMenu }
 
 func keyOf(text string) string { return lettersOf(fold(text)) }
 
@@ -74,7 +76,8 @@ func (d departures) fill(site, earlier *spec.Site, brief spec.Brief, request str
 }
 
 func (f filler) belongs(item spec.Item, group spec.ItemGroup) bool {
-	if under := keyOf(item.Group); under != "" && slices.ContainsFunc(f.groups, func(g spec.ItemGroup) bool { return keyOf(g.Title) == under }) {
+	under := keyOf(item.Group)
+	if under != "" && slices.ContainsFunc(f.groups, func(g spec.ItemGroup) bool { return keyOf(g.Title) == under }) {
 		return under == keyOf(group.Title)
 	}
 	title := keyOf(item.Title)
@@ -98,7 +101,7 @@ func (f filler) untouched(section spec.Section) bool {
 
 // homeOf is the section in which the model put a group, or -1. Beside a menu, another section only has highlights.
 func (f filler) homeOf(group spec.ItemGroup) int {
-	hasMenu := slices.ContainsFunc(f.site.Sections, func(s spec.Section) bool { return s.Kind == spec.SectionMenu })
+	hasMenu := slices.ContainsFunc(f.site.Sections, isMenu)
 	home, most := -1, 0
 	for i, section := range f.site.Sections {
 		held := f.holds(section, group)
@@ -117,7 +120,7 @@ func (f filler) homeOf(group spec.ItemGroup) int {
 // spareHome is for a group that the model forgot: with the one before, with any, in any menu, or else in a new one.
 func (f filler) spareHome(before []int, other int) int {
 	sections := f.site.Sections
-	candidates := append(slices.Clone(before), other, slices.IndexFunc(sections, func(s spec.Section) bool { return s.Kind == spec.SectionMenu }))
+	candidates := append(slices.Clone(before), other, slices.IndexFunc(sections, isMenu))
 	slices.Reverse(candidates[:len(before)])
 	if at := slices.IndexFunc(candidates, func(i int) bool { return i >= 0 && sections[i].Kind == spec.SectionMenu }); at >= 0 {
 		return candidates[at]
@@ -140,7 +143,8 @@ func (f filler) filled(section spec.Section, groups []spec.ItemGroup) spec.Secti
 				theirs, written = written[at], slices.Concat(written[:at], written[at+1:])
 			}
 			item := spec.Item{Title: listed.Name, Text: listed.Description, Value: listed.Price, Group: group.Title}
-			if item.Icon, item.Image, item.Link, item.Featured = theirs.Icon, theirs.Image, theirs.Link, theirs.Featured; f.asked[keyOf(listed.Name)] {
+			item.Icon, item.Image, item.Link, item.Featured = theirs.Icon, theirs.Image, theirs.Link, theirs.Featured
+			if f.asked[keyOf(listed.Name)] {
 				item, item.Group = theirs, group.Title
 			}
 			if len(groups) == 1 && keyOf(group.Title) == keyOf(section.Heading) {
@@ -226,7 +230,8 @@ func MaterialNotes(brief spec.Brief, site spec.Site) (notes []string) {
 		}
 		switch more := len(missing) - maxNamed; {
 		case len(items) > 0 && len(missing) == 0:
-			notes = append(notes, fmt.Sprintf("All %d items that were found in “%s” are on the page, as written there.", len(items), document.Name))
+			notes = append(notes, fmt.Sprintf("All %d items that were read from “%s” are on the page. Look them over before you publish.",
+				len(items), document.Name))
 		case more > 0:
 			notes = append(notes, fmt.Sprintf("Left out of “%s”, or different: %s and %d more.", document.Name,
 				strings.Join(missing[:maxNamed], ", "), more))
@@ -234,7 +239,7 @@ func MaterialNotes(brief spec.Brief, site spec.Site) (notes []string) {
 			notes = append(notes, fmt.Sprintf("Left out of “%s”, or different: %s.", document.Name, strings.Join(missing, ", ")))
 		}
 		for _, sheet := range document.Sheets {
-			if len(items) == 0 && sheet.RowCount > len(sheet.Sample)+1 {
+			if sheet.RowCount > max(len(items), spec.MaxSectionItems) || len(items) == 0 && sheet.RowCount > len(sheet.Sample)+1 {
 				notes = append(notes, fmt.Sprintf("The %d rows of “%s” are too many for a one-page site. Ask for an app to have them all.",
 					sheet.RowCount, document.Name))
 			}

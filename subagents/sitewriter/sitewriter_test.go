@@ -31,7 +31,7 @@ func TestWriteHoldsTheModelToTheApprovedDesign(t *testing.T) {
 	brief, site := plantShop()
 	approved, _ := starter.ThemeNamed("supper")
 	brief.Design = &spec.Design{
-		DesignSpec:              spec.DesignSpec{Style: "Supper", Palette: approved.Palette},
+		DesignSpec:              spec.DesignSpec{Style: "supper", Palette: approved.Palette},
 		InformationArchitecture: spec.InformationArchitecture{Sections: make([]spec.PlannedSection, 6)},
 	}
 	short := site

@@ -190,7 +190,8 @@ func HeldBy(tree spec.Tree) (all []Held) {
 			Title string
 			Rows  []struct{}
 		}
-		if module, isRows := strings.CutSuffix(name, ".json"); isRows && path.Dir(name)+"/" == folder && json.Unmarshal(tree[name], &stored) == nil {
+		module, isRows := strings.CutSuffix(name, ".json")
+		if isRows && path.Dir(name)+"/" == folder && json.Unmarshal(tree[name], &stored) == nil {
 			all = append(all, Held{path.Base(module), stored.Title, len(stored.Rows)})
 		}
 	}

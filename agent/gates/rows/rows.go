@@ -34,7 +34,9 @@ const (
 )
 
 // Gate fails an app that has a sheet and does not load it, and tells the owner of each row that does not fit.
-var Gate = gates.Gate{Name: name, Step: "check_rows", Check: check, Applies: func(s *gates.Subject) bool { return sheetrows.HasAny(s.Files) }}
+var Gate = gates.Gate{
+	Name: name, Step: "check_rows", Check: check, Applies: func(s *gates.Subject) bool { return sheetrows.HasAny(s.Files) },
+}
 
 // Sheet is what became of one.
 type Sheet struct {
