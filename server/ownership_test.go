@@ -182,7 +182,7 @@ func TestASecondUserReachesNothingOfTheFirstsOnAnyRoute(t *testing.T) {
 var (
 	ownersAlone = regexp.MustCompile(`^DELETE /api/v1/sessions/\{id}$|^PUT .*/data/\{of}$|` +
 		`\{id}/(members|links|share|owner-link|insforge|end|reset|repo)(/|$)`)
-	keptFromViewers = regexp.MustCompile(`\{id}/(publishing|health|visits|outside|domains|data|dumps|inbox|apps|code/progress)(/|$)`)
+	keptFromViewers = regexp.MustCompile(`}/(publishing|health|visits|outside|domains|data|dumps|inbox|apps|code/progress|editable)(/|$)`)
 	pageTabs        = map[string]bool{
 		"preview": true, "requirements": true, "files": true, "versions": true, "security": true, "screenshots": true, "cost": true,
 		"instructions": true, "manage": false, "inbox": false, "deployments": false,

@@ -36,7 +36,8 @@ var (
 		"PATCH ~", "POST ~/duplicate", "POST ~/messages", "POST ~/answers", "POST ~/cancel", "POST ~/retry", "POST ~/recheck", "POST ~/repair",
 		"PATCH ~/versions/{version}", "POST ~/versions/{version}/restore", "POST ~/findings/{fingerprint}/accept",
 		"POST ~/code", "GET ~/code/progress", "POST ~/code/check", "POST ~/code/type-errors", "PUT ~/design/details", "PUT ~/instructions",
-		"PUT ~/directions/chosen",
+		"PUT ~/directions/chosen", "GET ~/versions/{version}/editable", "GET ~/versions/{version}/editable/samples",
+		"POST ~/versions/{version}/locate", "POST ~/versions/{version}/edits", "POST ~/versions/{version}/edits/try",
 		"PATCH ~/comments/{comment}", "DELETE ~/comments/{comment}", "POST ~/comments/{comment}/edit",
 
 		"GET ~/publishing", "POST ~/publish", "POST ~/rollback", "POST ~/unhost", "GET ~/health", "GET ~/visits",
