@@ -8,7 +8,7 @@ import (
 // Tabs gives the path of each of a project's tabs that the manual may name, by its label.
 var Tabs = map[string]string{
 	"Publishing": "deployments", "Versions": "versions", "Inbox": "inbox", "Manage": "manage", "Files": "files", "Cost": "cost",
-	"Security": "security", "Screenshots": "screenshots", "Requirements": "requirements",
+	"Security": "security", "Screenshots": "screenshots", "Requirements": "requirements", "Instructions": "instructions",
 }
 
 var namedTab = regexp.MustCompile(`(?:\*\*)?\b([A-Z]\w+)(?:\*\*)? tab\b`)

@@ -94,7 +94,7 @@ func (c *check) run(ctx context.Context) (failure *spec.Failure, err error) {
 		}
 	}
 	if len(c.remote) > 0 {
-		c.note("%d remote resources were not checked, as the sandbox has no network.", len(c.remote))
+		c.note("What it loads from other websites (%d in all) was not checked, as the check has no internet.", len(c.remote))
 	}
 	failure = c.failure()
 	if failure != nil && timedOut.MatchString(failure.Log) {

@@ -44,7 +44,7 @@ func TestOnlyASoundVersionBecomesThePreview(t *testing.T) {
 	assert.Equal(t, []string{
 		"/account leads a visitor who is not signed in to /, and was not itself loaded.",
 		"/orders/[id] was not loaded, as no page that a visitor can open links to it.",
-		"1 remote resources were not checked, as the sandbox has no network.",
+		"What it loads from other websites (1 in all) was not checked, as the check has no internet.",
 	}, result.Notes)
 	var findings []string
 	for _, finding := range result.Findings {

@@ -30,10 +30,10 @@ func (j *job) checkForm(ctx context.Context, u upload) error {
 	for _, settings := range ways {
 		choices = append(choices, "`"+strings.Join(settings, "` and `")+"`")
 	}
-	advice := "Add " + strings.Join(choices, ", or ") + ` to the app's environment values. Or say "publish" and have Eveable ` +
-		"host the site, which gives it an inbox."
+	advice := "Add " + strings.Join(choices, ", or ") + ` under Keys and secrets in the Publishing tab. Or say "publish" and have ` +
+		"Eveable host the site, which gives it an inbox."
 	if u.target == spec.TargetProduction {
-		return stopf(spec.CauseRequest, "Nothing was deployed, because the contact form could not deliver on Vercel. %s", advice)
+		return stopf(spec.CauseRequest, "Nothing was published, because the contact form could not deliver on Vercel. %s", advice)
 	}
 	j.report.note("The contact form cannot deliver on this Vercel preview, and tells visitors that their message was not sent. %s", advice)
 	return nil

@@ -38,7 +38,7 @@ func (t Target) Describe() target.Description {
 	if t.Name == spec.TargetProduction {
 		about.Title, about.Project = "Vercel production", t.Settings.VercelProject
 		about.Option = session.Option{ID: session.OptionProduction, Label: "Publish to production", Description: "On Vercel.", Style: "primary"}
-		about.Rollback = "Roll production back to version %d, with the environment values that it had then?"
+		about.Rollback = "Roll production back to version %d, with the keys and values that it had then?"
 	}
 	if t.Settings.Vercel.Key == "" {
 		about.Needs = "VERCEL_TOKEN"

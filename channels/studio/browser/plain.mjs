@@ -8,11 +8,14 @@ const JARGON = /\b(?:gates?|autofix|commit(?:s|ted)?|deploy\w*|vercel|sandbox|to
 const transcript = page.locator("#transcript");
 const heading = preview.getByRole("heading", { level: 1 });
 
+/** @type {Set<string>} */
+const unplain = new Set();
+
 async function isPlain() {
-  // Ids and addresses are not read as words.
-  const shown = (await page.locator("body").innerText()).replace(/http\S+/g, "");
-  assert.doesNotMatch(shown, SETTING_OR_TOOL);
-  assert.doesNotMatch(shown, JARGON);
+  // Addresses are not read as words.
+  for (const line of (await page.locator("body").innerText()).replace(/http\S+/g, "").split("\n")) {
+    if (SETTING_OR_TOOL.test(line) || JARGON.test(line)) unplain.add(line);
+  }
 }
 
 /**
@@ -49,7 +52,7 @@ async function build() {
   await message.press("Enter");
   await transcript.locator('a[href="/settings#model"]').waitFor();
   await isPlain();
-  await ask('A one-page site for a bakery called Crumb, with a contact form. The headline should say "First words"', "Approve and build");
+  await ask("A one-page site for a bakery called Crumb, with a contact form", "Approve and build");
   await choose("Approve and build", "Preview ready, not published.");
   assert.equal(await page.locator(".step:visible").count(), 0, "a finished turn is one line");
   await audit("plain-built");
@@ -65,6 +68,7 @@ async function publish() {
 
 await run(async () => {
   await build();
+  const first = await heading.innerText();
   const address = await publish();
   await ask('Change the headline to "Second words"', "Preview ready");
   await ask("publish", "Publish version 2?");
@@ -73,13 +77,13 @@ await run(async () => {
   await ask("undo", "Went back to version 2");
   await heading.filter({ hasText: "Second words" }).waitFor();
   await ask("undo", "Went back to version 1");
-  await heading.filter({ hasText: "First words" }).waitFor();
+  await heading.filter({ hasText: first }).waitFor();
   await ask("undo", "no earlier change");
 
   await ask("roll back", "Roll back to version 1?");
   assert.equal(await whatVisitorsGet(address), "Second words");
   await choose("Yes, roll back", "Version 1 is live.");
-  assert.equal(await whatVisitorsGet(address), "First words");
+  assert.equal(await whatVisitorsGet(address), first);
   await ask("roll back", "none to go back to");
   await ask("Is it online?", "Version 1 is published.");
 
@@ -98,4 +102,6 @@ await run(async () => {
   assert.match(await whatVisitorsGet(address), /Nothing is published/);
   for (const summary of await page.locator(".timeline > summary").all()) await summary.click();
   await isPlain();
+  await audit("plain-offline", ".chat");
+  assert.deepEqual([...unplain], []);
 });

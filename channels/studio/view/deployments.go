@@ -42,3 +42,9 @@ func hasKeys(publishing agent.Publishing, card appenv.Card) bool {
 		slices.ContainsFunc(card.Values, appenv.CardValue.Awaited) || len(card.Preview.TestValues) > 0 ||
 		publishing.Vercel && len(publishing.MissingEnv) > 0
 }
+
+func (p *Project) hasContactForm() bool {
+	head, _ := p.State.Head()
+	return head.Source.Site != nil &&
+		slices.ContainsFunc(head.Source.Site.Sections, func(section spec.Section) bool { return section.Kind == spec.SectionContact })
+}
