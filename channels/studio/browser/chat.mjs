@@ -47,10 +47,10 @@ async function chooseAModel() {
 async function startWithAnImage() {
   await page.goto(STUDIO_URL);
   await page.locator("[type=file]").setInputFiles([
-    { name: "notes.txt", mimeType: "text/plain", buffer: Buffer.from("text") },
+    { name: "notes.zip", mimeType: "application/zip", buffer: Buffer.from("text") },
     { name: "logo.png", mimeType: "image/png", buffer: await page.locator(".brand img").screenshot() },
   ]);
-  await see("notes.txt is not a PNG");
+  await see("notes.zip cannot be attached");
   await message.fill("Hello");
   await message.press("Shift+Enter");
   await message.pressSequentially("there");
