@@ -85,7 +85,7 @@ func (d designer) design(ctx context.Context, brief spec.Brief) (planned[spec.De
 		if err == nil {
 			brand.Hold(brief, &design.DesignSpec)
 			// A model may have drawn its palette from words or pictures that no rule can read.
-			design = directions.Offer(brief, design, false)
+			design = directions.Offer(brief, design, !d.HasModel() && !offline.NamesColour(directions.OwnersWords(brief)))
 		}
 		return plannedResult(design, err)
 	})
