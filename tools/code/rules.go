@@ -55,7 +55,7 @@ func keepProtected(change Change) error {
 	if starter.ChangesPlumbing(change.Path, change.Before, change.After) {
 		return forbidden{
 			change.Path, "it is the starter's plumbing for data and ownership; use a file of your own",
-			"the app's data and sign-in rely on this code, so put yours in another file",
+			"it is part of how the app runs and keeps its data, so put your code in another file",
 		}
 	}
 	if change.Path == starter.OutsidePath {

@@ -56,10 +56,11 @@ function complain(error) {
   showNote();
 }
 
-/** Opens what the address names. */
+/** Opens what the address names, or else has it name what is open. */
 function follow() {
   const named = new URLSearchParams(location.search);
-  if (location.search !== followed && named.get("file")) {
+  if (!named.get("file")) history.replaceState(null, "", addressOf(current));
+  else if (location.search !== followed) {
     current = named.get("file") ?? "";
     target = { line: Number.parseInt(named.get("line") ?? "") || 0, column: 0, length: 0, focus: named.has("line") };
     lists.reveal(current);
@@ -207,6 +208,19 @@ async function takePath() {
 const mayLoseText = async (path, question, verb) =>
   !draft.isUnsaved(path) || !draft.edits.get(path)?.text || (await ask({ ask: question, text: "What you typed in it since the last save is lost.", verb })) !== undefined;
 
+/** @param {KeyboardEvent} event */
+function takeShortcut(event) {
+  if (!(event.ctrlKey || event.metaKey) || event.altKey || !body.offsetParent || document.querySelector("dialog[open]")) return;
+  const keys = (event.shiftKey ? "shift " : "") + event.key.toLowerCase();
+  if (keys === "s") void code.save();
+  else if (keys === "shift f") {
+    browse(true);
+    query.select();
+  } else return;
+  event.preventDefault();
+  event.stopPropagation();
+}
+
 code.addEventListener("change", (event) => {
   trouble = /** @type {CustomEvent} */ (event).detail;
   render();
@@ -250,15 +264,6 @@ on("keydown", "#code-side", (side, event) => {
   rows[rows.findIndex((row) => row === document.activeElement) + step]?.focus();
 });
 addEventListener("popstate", () => body.isConnected && follow());
-addEventListener("keydown", (event) => {
-  if (!body.offsetParent || !(event.ctrlKey || event.metaKey) || event.altKey || document.querySelector("dialog[open]")) return;
-  const keys = (event.shiftKey ? "shift " : "") + event.key.toLowerCase();
-  if (keys === "s") void code.save();
-  else if (keys === "shift f") {
-    browse(true);
-    query.select();
-  } else return;
-  event.preventDefault();
-});
+addEventListener("keydown", takeShortcut, { capture: true });
 
 lists.reveal(current);

@@ -2,6 +2,9 @@
 import { find } from "./dom.js";
 import { morph } from "./morph.js";
 
+/** How much of a line stands before a match, which must be in sight. */
+const LEAD = 10;
+
 /**
  * @typedef {import("./code-project.js").Code} Code
  * @typedef {{ path: string, line: number, column: number, before: string, text: string, after: string }} Match
@@ -92,7 +95,7 @@ export class Lists {
     const byFile = Map.groupBy(matches, (match) => match.path);
     return [...new Set([...named, ...byFile.keys()])].map((path) => {
       const rows = (byFile.get(path) ?? []).map(({ line, column, before, text, after }) => {
-        const excerpt = element("code", { class: "code-name" }, before, element("mark", {}, text), after);
+        const excerpt = element("code", { class: "code-name" }, before.length > LEAD ? `…${before.slice(-LEAD)}` : before, element("mark", {}, text), after);
         const place = { href: addressOf(path, line), "data-column": column, "data-length": text.length, title: `Line ${line}` };
         return element("li", {}, element("a", { class: "code-row", ...place }, excerpt));
       });

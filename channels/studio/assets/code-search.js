@@ -1,7 +1,6 @@
 import { call } from "./api.js";
 
 const MAX_PER_DRAFT = 100;
-const BEFORE = 24;
 const AFTER = 120;
 
 /** @typedef {import("./code-lists.js").Match} Match */
@@ -12,7 +11,7 @@ function matchesIn(path, text, pattern) {
     const found = pattern.exec(content);
     if (!found) return [];
     const [start, end] = [found.index, found.index + found[0].length];
-    const before = content.slice(Math.max(0, start - BEFORE), start).trimStart();
+    const before = content.slice(0, start).trimStart();
     return { path, line: index + 1, column: start + 1, before, text: found[0], after: content.slice(end, end + AFTER) };
   });
 }

@@ -40,7 +40,8 @@ const theme = cm.EditorView.theme({
   ".cm-tooltip-autocomplete ul li[aria-selected]": { background: "var(--accent-wash)", color: "var(--accent)" },
   ".cm-panels": { zIndex: "1", borderColor: "var(--line)", background: "var(--page)", color: "inherit", fontSize: "0.8125rem" },
   ".cm-panel.cm-search": { padding: "0.375rem 2rem 0.375rem 0.75rem" },
-  ".cm-panel.cm-search label": { fontSize: "inherit" },
+  ".cm-panel.cm-search label": { fontSize: "inherit", verticalAlign: "middle" },
+  ".cm-panel.cm-search input[type=checkbox]": { accentColor: "var(--accent)", verticalAlign: "-0.3125rem" },
   ".cm-panel.cm-search [name=close]": { top: "0.5rem", right: "0.625rem", color: "inherit", fontSize: "1.125rem" },
   ".cm-textfield, .cm-button, .cm-button:active": { ...field, padding: "0.1875rem 0.5rem" },
 });
@@ -54,6 +55,20 @@ function languageOf(path) {
   if (ending === "md") return cm.markdown();
   return ending === "sql" ? cm.sql({ dialect: cm.PostgreSQL }) : [];
 }
+
+/** Chromium, left to type over a selection, carries its look over in an inline style, which the policy refuses. */
+const typingOverSelection = cm.EditorView.domEventHandlers({
+  beforeinput({ inputType, data, cancelable }, view) {
+    const { state } = view;
+    const { from, to } = state.selection.main;
+    if (inputType !== "insertText" || !data || !cancelable || from === to || state.readOnly) return false;
+    const insert = () => state.update(state.replaceSelection(data), { userEvent: "input.type", scrollIntoView: true });
+    if (!state.facet(cm.EditorView.inputHandler).some((handle) => handle(view, from, to, data, insert))) view.dispatch(insert());
+    return true;
+  },
+});
+
+const searchWords = { next: "Next", previous: "Previous", all: "All", replace: "Replace", "replace all": "Replace all", "match case": "Match case", regexp: "Pattern", "by word": "Whole words" };
 
 const basics = [
   cm.lineNumbers(),
@@ -76,6 +91,8 @@ const basics = [
   cm.EditorState.lineSeparator.of("\n"),
   cm.EditorView.clipboardInputFilter.of((text) => text.replace(/\r\n?/g, "\n")),
   cm.EditorView.lineWrapping,
+  cm.EditorState.phrases.of(searchWords),
+  typingOverSelection,
   theme,
 ];
 

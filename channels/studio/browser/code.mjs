@@ -16,7 +16,7 @@ const openFile = (path) => page.locator(`#code-tree a[href="?file=${path}"]`).cl
 /** @param {string} path @param {string} verb */
 async function givePath(path, verb) {
   await page.getByLabel("Its path").fill(path);
-  await press(verb);
+  await page.getByRole("dialog").getByRole("button", { name: verb }).click();
 }
 
 /** @param {string} content */
@@ -56,9 +56,12 @@ async function mendATypeError() {
   await see("1 type error", "#code-status");
   await see("Type 'string' is not assignable to type 'number'.", "#code-problems");
   assert.equal(await page.locator(".cm-lintRange-error").innerText(), "opens");
+  await page.keyboard.press("ControlOrMeta+f");
+  await page.locator(".cm-lintRange-error").hover();
+  await page.locator(".cm-diagnostic").waitFor();
   await audit("code-error", "#panel");
   const began = Date.now();
-  await replaceAll("export const opens: number = 6;\r\n");
+  await replaceAll("export const opens: number = 6;\n");
   await see("No type errors", "#code-status");
   console.log(`A type check took ${Date.now() - began} ms from the last key.`);
 }
@@ -82,7 +85,7 @@ async function keepWhatWasTyped() {
   await openTab("Files");
   await activeLine.getByText("Drop us a line").waitFor();
   await page.reload();
-  await activeLine.getByText("Drop us a line").waitFor();
+  await text.getByText("Drop us a line").waitFor();
   assert.equal(await changes.getByRole("link").count(), 2);
 }
 

@@ -10,6 +10,7 @@ const PASSWORD = "a long enough phrase";
 const provider = new Provider(ISSUER, {
   clients: [{ client_id: "eveable", client_secret: CLIENT_SECRET, redirect_uris: [`${STUDIO_URL}/sign-in/callback`] }],
   claims: { openid: ["sub"], email: ["email", "email_verified"], profile: ["preferred_username"] },
+  ttl: { Interaction: 600, Grant: 600, Session: 600, AccessToken: 600, IdToken: 600 },
   pkce: { required: () => true },
   features: { devInteractions: { enabled: false } },
   findAccount: (_, sub) => ({ accountId: sub, claims: () => ({ sub, email: sub.replace("unverified ", ""), email_verified: !sub.startsWith("unverified") }) }),
@@ -63,7 +64,7 @@ async function enterByDomain() {
 async function linkAnAccount() {
   await page.getByRole("link", { name: "Go back" }).click();
   await page.getByLabel("User name or email").fill("ada@kiln.example");
-  await page.getByLabel("Password").fill(PASSWORD);
+  await page.getByLabel("Password", { exact: true }).fill(PASSWORD);
   await press("Sign in");
   await page.getByRole("link", { name: "Your account" }).click();
   visitor = "ada@kiln.example";
