@@ -16,8 +16,8 @@ import (
 // copiedBlobs begin the names of what a duplicate takes along. Saved values, approvals and dumps are blobs too, and stay behind.
 var copiedBlobs = []string{"git/", "assets/", turn.ImageBlob(""), "material/", "instructions"}
 
-const duplicateReply = "This is a copy, with the original's versions, pictures and checks. It is not published, " +
-	"and has none of the original's chat, data, keys, domains or members. Changes here leave the original as it is."
+const duplicateReply = "This is a copy, with the original’s versions, pictures and checks. It is not published, " +
+	"and has none of the original’s chat, data, keys, domains or members. Changes here leave the original as it is."
 
 // Duplicate makes a user a project of their own from this one's versions.
 // It gets no stored build, which holds the original's key for server actions, so the first visit to its preview makes one.

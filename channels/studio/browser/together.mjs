@@ -50,7 +50,7 @@ async function commentOnAPhone(link) {
   const shoot = async (name) => STUDIO_SCREENSHOTS && phone.screenshot({ path: `${STUDIO_SCREENSHOTS}/client-${name}-touch.png` });
   await phone.goto(link);
   await frame.getByText(HEADLINE).waitFor();
-  await phone.getByRole("button", { name: "Comment", exact: true }).tap();
+  await phone.getByRole("button", { name: "Add comment" }).tap();
   await shoot("choosing");
   await frame.getByRole("heading", { name: HEADLINE }).tap();
   await phone.getByLabel("Your comment").fill(WISH);
@@ -67,7 +67,7 @@ async function commentByKeyboard(link) {
   await page.context().clearCookies();
   await page.goto(link);
   await preview.getByText(REWORDED).waitFor();
-  await page.getByRole("button", { name: "Comment", exact: true }).press("Enter");
+  await page.getByRole("button", { name: "Add comment" }).press("Enter");
   await page.locator("#choosing").waitFor();
   // Each key waits for the frame to have heard that it is choosing.
   while ((await preview.locator("eveable-outline").count()) === 0) await page.keyboard.press("ArrowDown");

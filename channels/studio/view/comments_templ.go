@@ -608,7 +608,7 @@ func ClientPage(c Client) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 46, " Comment</button></header><main class=\"client\"><div id=\"client-stage\" class=\"client-stage\" data-origin=\"")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 46, " Add comment</button></header><main class=\"client\"><div id=\"client-stage\" class=\"client-stage\" data-origin=\"")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -650,7 +650,7 @@ func ClientPage(c Client) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 50, "</div><div id=\"choosing\" class=\"choosing row\" hidden><p>Choose what to comment on<span class=\"with-keys\">, or use the arrow keys and Enter</span>.</p><button type=\"button\" class=\"button\" data-part=\"whole\">The whole page</button> <button type=\"button\" class=\"button icon-only\" data-part=\"cancel\" aria-label=\"Cancel\" title=\"Cancel (Esc)\">")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 50, "</div><div id=\"choosing\" class=\"choosing row\" hidden><p>Choose any part<span class=\"with-keys\">, by a click or by the arrow keys and Enter</span></p><button type=\"button\" class=\"button\" data-part=\"whole\">The whole page</button> <button type=\"button\" class=\"button icon-only\" data-part=\"cancel\" aria-label=\"Cancel\" title=\"Cancel (Esc)\">")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -691,7 +691,7 @@ func ClientPage(c Client) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = commentList(c.Comments, "Press Comment, then choose any part of the page and say what you think.", func(store.Comment) templ.Component { return templ.NopComponent }).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = commentList(c.Comments, "Press Add comment, then choose any part of the page and say what you think.", func(store.Comment) templ.Component { return templ.NopComponent }).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
