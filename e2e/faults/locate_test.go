@@ -189,8 +189,10 @@ func measure(t *testing.T, version onpage.Version, pages captured, written []ori
 		if len(parts) == 0 {
 			place := version.Locate(t.Context(), clicked, pages.search)
 			computed[clicked.Text] = place.Kind
-			assert.False(t, place.Target != "" && strings.ContainsFunc(place.Text, unicode.IsLetter), "%q was placed in %s:%d",
-				clicked.Text, place.File, place.Line)
+			if place.Target != "" && strings.ContainsFunc(place.Text, unicode.IsLetter) { // Its form did not get it a mark.
+				assert.Equal(t, 1, strings.Count(string(version.Files[place.File]), strconv.Quote(clicked.Text)), "%q", clicked.Text)
+				delete(computed, clicked.Text)
+			}
 		}
 		for _, part := range parts {
 			number, _ := strconv.Atoi(element.Text[part[2]:part[3]])
@@ -198,7 +200,12 @@ func measure(t *testing.T, version onpage.Version, pages captured, written []ori
 			began := time.Now()
 			place, want := version.Locate(t.Context(), clicked, pages.search), written[number]
 			slowest = max(slowest, time.Since(began))
-			if place.Target == "" {
+			if slices.ContainsFunc(pages.Values, func(seeded string) bool {
+				return strings.Contains(element.Text, seeded) && strings.Contains(seeded, element.Text[part[0]:part[1]])
+			}) {
+				assert.Equal(t, onpage.InRow, place.Kind, clicked.Text)
+				continue
+			} else if place.Target == "" {
 				missed[want] = fmt.Sprintf("%s %q: %s", clicked.Path, clicked.Text, place.Reason)
 				continue
 			}

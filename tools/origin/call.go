@@ -18,10 +18,11 @@ var handingOn = []string{
 }
 
 func (e *evaluator) invoke(node *syntax.Node, in *scope) *value {
-	if node.IsElement() {
+	callee := node.Kids[0]
+	if node.IsElement() || callee.Name() == "createElement" && len(node.Kids) > 2 {
 		return e.element(node, in)
 	}
-	callee, arguments := node.Kids[0], e.all(node.Kids[1:], in)
+	arguments := e.all(node.Kids[1:], in)
 	if callee.Kind != syntax.Member || callee.Kids[1].Kind != syntax.String {
 		return e.call(e.evaluate(callee, in), arguments...)
 	}
@@ -29,7 +30,8 @@ func (e *evaluator) invoke(node *syntax.Node, in *scope) *value {
 }
 
 func (e *evaluator) element(node *syntax.Node, in *scope) *value {
-	props := e.object(node.Kids[2], in)
+	props := &value{kind: object, fields: map[string]*value{}}
+	props.spread(e.evaluate(node.Kids[2], in))
 	if children := e.all(node.Kids[3:], in); len(children) == 1 {
 		props.fields["children"] = children[0]
 	} else if len(children) > 1 {

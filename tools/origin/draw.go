@@ -205,9 +205,7 @@ func (d *drawing) component(v, kind *value, at place, p pen) pen {
 	if kind == nil || kind.is(no) || d.nesting[v.at.node] > maxNesting {
 		return p
 	}
-	d.nesting[v.at.node]++
-	defer func() { d.nesting[v.at.node]-- }()
-	if v.at.file != nil && !strings.HasPrefix(v.at.file.Path, kitFolder) {
+	if !strings.HasPrefix(v.at.file.Path, kitFolder) {
 		at.author, at.looped = v, at.looped || v.looped
 	}
 	props, name := v.parts[1], packageName(kind)
@@ -215,6 +213,8 @@ func (d *drawing) component(v, kind *value, at place, p pen) pen {
 	switch {
 	case kind.is(function):
 		at.slot = slotOf(kind, at)
+		d.nesting[v.at.node]++
+		defer func() { d.nesting[v.at.node]-- }()
 		return d.draw(d.call(kind, props), at, p)
 	case kind.is(words):
 		return d.box(&box{tag: kind.text}, props, at, p)

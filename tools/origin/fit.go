@@ -55,7 +55,7 @@ func (f *fitting) measure(b *box, depth int) int {
 	} else if b.tag == "" {
 		least, spent := f.cost(b.parent, depth), 0
 		for i := depth; i < min(depth+maxWrappers, len(f.chain)); i++ {
-			if f.styled && (len(f.chain[i].Classes) == 0 || !f.looksLike(b, f.chain[i])) {
+			if len(f.chain[i].Classes) == 0 || !f.looksLike(b, f.chain[i]) {
 				spent += wrongLook
 			}
 			least = min(least, spent+f.cost(b.parent, i+1))

@@ -19,10 +19,12 @@ var shop = spec.Tree{
 export default ({ children }) => <html><body><header>{about.name}</header>{children}</body></html>;`),
 	"components/card.tsx": []byte(`export function Card({ title, action = "Choose", ...rest }) {
   return <li className="card" {...rest}><h3>{title}</h3><button>{action}</button></li>;
-}`),
+}
+import { createElement } from "react";
+export const Line = (props) => createElement("li", props);`),
 	"app/page.tsx": []byte(`import Link from "next/link";
 import { load } from "drizzle-orm";
-import { Card } from "@/components/card";
+import { Card, Line } from "@/components/card";
 import { sizes } from "@/lib/sizes";
 const plans = [{ title: "Small", action: "Buy" },
   { title: "Large", action: "Buy" }];
@@ -37,7 +39,7 @@ export default async function Home() {
         Leeds &amp; York
       </p>
       <ul>{plans.map((plan) => <Card key={plan.title} {...plan} />)}<Card title="Gift" /></ul>
-      <ol>{rows.map((row) => <li key={row.id}>{row.name}</li>)}</ol>
+      <ol>{rows.map((row) => <Line key={row.id}>{row.name}</Line>)}</ol>
       <p className="count">Showing {rows.length} {rows.length === 1 ? "pot" : "pots"} by {user.name}</p>
       <Link href="/" className="more">{` + "`More for ${user.name}`" + `}</Link>
       <nav>{sizes.map((size) => <span key={size}>{size}</span>)}</nav>
@@ -114,7 +116,7 @@ func TestWordsAreFoundOnlyWhereTheyCertainlyStand(t *testing.T) {
 		{with(at("h1 main", "Welcome"), func(e *origin.Element) { e.Around = []string{"hand made"} }), "app/page.tsx:12 [Welcome]"},
 		{with(at("h1 main", "Welcome"), func(e *origin.Element) { e.Path = "/pots/7?x=/" }), "app/(admin)/pots/[id]/page.tsx:2 [Welcome]"},
 		{with(at("h1 main", "Welcome"), func(e *origin.Element) { e.Path = "/nowhere" }), ":0"},
-		{at("li ol main", "Gift"), `app/page.tsx:18 or data ["Gift"]`},
+		{at("li ol main", "Gift"), `components/card.tsx:5 or data ["Gift"]`},
 		{count, "app/page.tsx:19 [Showing] 2 pots by Ann"},
 		{with(count, func(e *origin.Element) { e.Offset = 11 }), "app/page.tsx:19 Showing 2 [pots] by Ann"},
 		{with(count, func(e *origin.Element) { e.Offset = 99 }), `app/page.tsx:19 Showing 2 pots [by] Ann or data ["Ann"]`},
