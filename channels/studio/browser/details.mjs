@@ -23,7 +23,7 @@ All our eggs are free range.
 
 const form = page.getByRole("form", { name: "Check the details" });
 /** @param {string} name */
-const field = (name) => form.getByLabel(name, { exact: true });
+const field = (name) => form.getByRole("textbox", { name, exact: true });
 /** @param {string} name */
 const values = (name) => field(name).evaluateAll((all) => all.map((input) => /** @type {HTMLInputElement} */ (input).value));
 
@@ -51,8 +51,10 @@ async function correct() {
   await see("The Kettle", "#project-title");
   await form.getByRole("button", { name: "Remove this item" }).nth(1).click();
   await form.getByRole("button", { name: "Add an item under this heading" }).first().press("Enter");
-  await page.keyboard.type("Tea <b>\t£2");
-  await field("Where front-door.png goes").selectOption("In the gallery");
+  await page.keyboard.type("Tea <b>");
+  await page.keyboard.press("Tab");
+  await page.keyboard.type("£2");
+  await form.getByLabel("Where front-door.png goes").selectOption("In the gallery");
 
   await field("Email").fill("kettle at example");
   await press("Approve and build");

@@ -115,7 +115,7 @@
   heading: How to find us
   words: [location, map, direction, find us, address, venue, where we are, getting here, getting there, how to get there, visit us]
   names: [find us, where to find us, directions]
-  caveat: The location links to a map once there is an address. No map is embedded.
+  caveat: The address links to a map, which is not shown on the page itself.
 - key: cta
   kind: cta
   label: Next step
