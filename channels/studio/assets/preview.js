@@ -6,10 +6,24 @@ const MAX_FIELD = 300;
  * The app runs in the frame, so whatever comes from there is only ever one short line of text.
  * @param {unknown} value
  */
-const line = (value) => (typeof value === "string" ? value.slice(0, MAX_FIELD).replace(/\s+/g, " ").toWellFormed() : "");
+export const line = (value) => (typeof value === "string" ? value.slice(0, MAX_FIELD).replace(/\s+/g, " ").toWellFormed() : "");
+
+/**
+ * @typedef {object} Editor
+ * @property {() => boolean} holds
+ * @property {() => Promise<void>} dress
+ * @property {() => void} shown
+ * @property {() => void} render
+ * @property {(message: Record<string, unknown>) => void} hear
+ * @property {(element: unknown) => Promise<string | undefined>} sourceOf
+ */
 
 /** The preview's frame and its toolbar. */
 export class Preview {
+  /** @type {Editor | undefined} */
+  editor;
+  /** The version that the frame's document is of, or "" while one is on its way. */
+  version = "";
   #stage = find("#stage");
   #origin = new URL(this.#stage.dataset.origin ?? "").origin;
   /** With accounts, only the studio can let a frame into the preview. */
@@ -19,7 +33,9 @@ export class Preview {
   /** @type {HTMLIFrameElement | undefined} */
   #frame;
   #path = "/";
-  #version = "0";
+  /** How far the user has scrolled, which the next version keeps. */
+  #scrolled = 0;
+  #loaded = "0";
   #onPick;
   #trouble;
 
@@ -47,20 +63,62 @@ export class Preview {
     });
   }
 
-  /** Loads the frame again only if another version has passed. */
+  get #newest() {
+    return find("#stage-state").dataset.version ?? "0";
+  }
+
+  get isOutdated() {
+    return this.#newest !== this.#loaded;
+  }
+
+  /** Loads the frame again only if another version has passed, and the editor can let go of this one. */
   update() {
-    const { version = "0" } = find("#stage-state").dataset;
-    find(".toolbar", { within: this.#stage }).inert = version === "0";
-    if (version === this.#version) return;
-    this.#version = version;
-    if (version !== "0") return this.#load();
-    for (const frame of this.#stage.querySelectorAll("iframe")) frame.remove();
-    this.#frame = undefined;
+    const isHeld = this.editor?.holds() && this.#frame;
+    find(".toolbar", { within: this.#stage }).inert = this.#newest === "0";
+    if (this.#newest === "0") {
+      for (const frame of this.#stage.querySelectorAll("iframe")) frame.remove();
+      [this.#frame, this.#loaded, this.version] = [undefined, "0", ""];
+    } else if (this.isOutdated && !isHeld) this.#load();
+    this.editor?.render();
   }
 
   /** Loads the frame again, if there is one. */
   reload() {
     if (this.#frame) this.#load();
+  }
+
+  get box() {
+    return this.#frame?.getBoundingClientRect();
+  }
+
+  get hasFocus() {
+    return document.activeElement === this.#frame;
+  }
+
+  focus() {
+    this.#frame?.focus();
+  }
+
+  /** @param {object} message */
+  tell(message) {
+    if (this.version) this.#frame?.contentWindow?.postMessage(message, this.#origin);
+  }
+
+  stopPicking() {
+    this.#setPicking(false);
+  }
+
+  /**
+   * Makes the next message about an element.
+   * @param {Record<string, unknown>} about as the frame tells of it
+   * @param {string} [source] where it is in the code
+   */
+  offer(about, source) {
+    const [tag, text, section] = [line(about.tag), line(about.text), line(about.section)];
+    const label = text ? `${tag} ${JSON.stringify(text)}` : tag;
+    const place = { Page: line(about.path), "Under the heading": section, Selector: line(about.selector) };
+    const facts = Object.entries(place).filter(([, value]) => value).map(([name, value]) => `${name}: ${JSON.stringify(value)}`);
+    this.#onPick(label, [`Selected ${label}`, ...facts, source].filter(Boolean).join("\n"));
   }
 
   get #picking() {
@@ -73,20 +131,33 @@ export class Preview {
     const frame = /** @type {HTMLIFrameElement} */ (stamp(canvas));
     frame.src = `${this.#entrance}?${new URLSearchParams({ to: this.#path })}`;
     frame.className = "arriving";
-    frame.addEventListener("load", () => {
-      for (const other of canvas.querySelectorAll("iframe")) if (other !== frame && frame === this.#frame) other.remove();
-      frame.className = "";
+    frame.addEventListener("load", async () => {
+      if (frame !== this.#frame) return;
+      // A page that the user goes on to is of the newest version, whichever the frame began with.
+      this.version = this.#loaded = frame.className ? this.#loaded : this.#newest;
+      const top = frame.className ? this.#scrolled : 0;
       this.#setPicking(this.#picking);
+      await this.editor?.dress();
+      if (frame !== this.#frame) return;
+      if (top > 0) this.tell({ type: "eveable:scroll", top });
+      for (const other of canvas.querySelectorAll("iframe")) {
+        if (other === document.activeElement) frame.focus();
+        if (other !== frame) other.remove();
+      }
+      frame.className = "";
+      this.editor?.shown();
     });
     canvas.querySelector(".arriving")?.remove();
-    this.#frame = frame;
+    [this.#frame, this.#loaded, this.version] = [frame, this.#newest, ""];
     this.#trouble.reset();
     canvas.prepend(frame);
   }
 
   /** @param {string} path */
   #moveTo(path) {
+    const from = this.#path;
     this.#path = `/${path.replace(/^\/+/, "")}`;
+    if (from !== this.#path) this.#scrolled = 0;
     if (document.activeElement !== this.#address) this.#address.value = this.#path;
     find("#address a", { as: HTMLAnchorElement }).href = this.#origin + this.#path;
   }
@@ -94,11 +165,13 @@ export class Preview {
   /** @param {boolean} picking */
   #setPicking(picking) {
     this.#pick.ariaPressed = String(picking);
-    if (!this.#frame?.className) this.#frame?.contentWindow?.postMessage({ type: "eveable:mode", picking }, this.#origin);
+    this.tell({ type: "eveable:mode", picking });
   }
 
   /** @param {Record<string, unknown> | null} message */
-  #hear(message) {
+  async #hear(message) {
+    if (message?.type === "eveable:edit") return this.editor?.hear(message);
+    if (message?.type === "eveable:scrolled") this.#scrolled = Number(message.top) || 0;
     if (message?.type === "eveable:place") return this.#moveTo(line(message.path));
     if (message?.type === "eveable:error") return this.#trouble.hear(line(message.path), message.error);
     if (!this.#picking) return;
@@ -107,11 +180,7 @@ export class Preview {
       this.#pick.focus();
     } else if (message?.type === "eveable:picked") {
       this.#setPicking(false);
-      const [tag, text, section] = [line(message.tag), line(message.text), line(message.section)];
-      const label = text ? `${tag} ${JSON.stringify(text)}` : tag;
-      const place = { Page: line(message.path), "Under the heading": section, Selector: line(message.selector) };
-      const facts = Object.entries(place).filter(([, value]) => value).map(([name, value]) => `${name}: ${JSON.stringify(value)}`);
-      this.#onPick(label, [`Selected ${label}`, ...facts].join("\n"));
+      this.offer(message, await this.editor?.sourceOf(message.element));
     }
   }
 }

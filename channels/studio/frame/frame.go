@@ -1,12 +1,12 @@
 // Package frame makes a preview fit the studio's frame, and adds the script that reports its errors and lets a user point
-// at an element.
+// at an element or edit it.
 //
 // It alters responses on their way to the frame. The app's files never hold the script, so no export or deployment can.
 package frame
 
 import (
 	"bytes"
-	_ "embed"
+	"embed"
 	"fmt"
 	"html"
 	"io"
@@ -19,7 +19,9 @@ import (
 )
 
 // ScriptPath is where a preview's origin serves the script.
-const ScriptPath = "/__eveable/picker.js"
+const ScriptPath = folder + "picker.js"
+
+const folder = "/__eveable/"
 
 const policyHeader = "Content-Security-Policy"
 
@@ -28,6 +30,9 @@ var (
 	errorsScript []byte
 	//go:embed picker.js
 	pickerScript []byte
+	// The script imports these when they are first needed.
+	//go:embed editor/*.js
+	modules embed.FS
 
 	script = slices.Concat(errorsScript, pinsScript, pickerScript)
 )
@@ -46,7 +51,7 @@ type Transport struct {
 
 // RoundTrip passes on, untouched, everything but a page that is loaded into a frame.
 func (t Transport) RoundTrip(request *http.Request) (*http.Response, error) {
-	if request.URL.Path == ScriptPath {
+	if script := scriptAt(request.URL.Path); script != nil {
 		return &http.Response{
 			StatusCode: http.StatusOK, Request: request, Body: io.NopCloser(bytes.NewReader(script)), ContentLength: int64(len(script)),
 			Header: http.Header{
@@ -68,6 +73,17 @@ func (t Transport) RoundTrip(request *http.Request) (*http.Response, error) {
 		t.addScript(response)
 	}
 	return response, err
+}
+
+func scriptAt(path string) []byte {
+	name, isOurs := strings.CutPrefix(path, folder)
+	if !isOurs {
+		return nil
+	} else if path == ScriptPath {
+		return script
+	}
+	module, _ := modules.ReadFile(name) // any other path is the app's
+	return module
 }
 
 func (t Transport) admitStudio(header http.Header) {

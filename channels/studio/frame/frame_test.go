@@ -59,4 +59,11 @@ func TestOnlyAFramedPageIsAltered(t *testing.T) {
 
 	_, body = get(frame.ScriptPath, "script")
 	assert.Contains(t, body, "eveable:picked")
+	header, body = get("/__eveable/editor/main.js", "script")
+	assert.Equal(t, "text/javascript; charset=utf-8", header.Get("Content-Type"))
+	assert.Contains(t, body, "eveable:edit")
+	for _, path := range []string{"/editor/main.js", "/__eveable/editor", "/__eveable/frame.go"} {
+		_, body = get(path, "script")
+		assert.Equal(t, content, body, path)
+	}
 }

@@ -1,4 +1,5 @@
 // Runs inside the studio's preview frame. It reports the page's address and, when asked, the element that the user picks.
+// The editor is loaded only once the studio has a use for it.
 (() => {
   const MAX_TEXT = 300;
   const MAX_DEPTH = 6;
@@ -14,6 +15,8 @@
   let picking = false;
   /** @type {Element | undefined} */
   let current;
+  /** @type {Promise<(message: any) => unknown> | undefined} */
+  let editor;
 
   const outline = document.createElement("eveable-outline");
   outline.style.cssText =
@@ -54,9 +57,15 @@
   }
 
   /** @param {Element} element */
-  function pick(element) {
+  function summarise(element) {
     const heading = element.closest("section, article, form, header, footer, main")?.querySelector("h1, h2, h3");
-    tell({ type: "eveable:picked", tag: element.localName, text: textOf(element), selector: selectorOf(element), section: textOf(heading), path: location.pathname });
+    return { tag: element.localName, text: textOf(element), selector: selectorOf(element), section: textOf(heading), path: location.pathname };
+  }
+
+  /** @param {Element} element */
+  async function pick(element) {
+    const described = await import("./editor/describe.js").then(({ describeElement }) => describeElement(element), () => undefined);
+    tell({ type: "eveable:picked", ...summarise(element), element: described });
   }
 
   /** @param {Event} event */
@@ -64,14 +73,23 @@
 
   /** @param {number} step */
   function move(step) {
-    const all = [...document.querySelectorAll(CANDIDATES)].filter((element) => element.getClientRects().length > 0);
+    const all = [...document.querySelectorAll(CANDIDATES)].filter((element) => {
+      const { width, height, bottom, right } = element.getBoundingClientRect();
+      return width > 1 && height > 1 && bottom + scrollY > 0 && right + scrollX > 0;
+    });
     const next = all.at((all.indexOf(current ?? document.body) + step) % all.length);
     next?.scrollIntoView({ block: "nearest", behavior: "instant" });
     highlight(next);
   }
 
   addEventListener("message", (event) => {
-    if (event.source !== parent || !studios.includes(event.origin) || event.data?.type !== "eveable:mode") return;
+    if (event.source !== parent || !studios.includes(event.origin)) return;
+    if (event.data?.type === "eveable:scroll") scrollTo({ top: event.data.top, behavior: "instant" });
+    if (event.data?.type === "eveable:edit") {
+      editor ??= import("./editor/main.js").then(({ start }) => start({ tell, summarise }));
+      void editor.then((hear) => hear(event.data));
+    }
+    if (event.data?.type !== "eveable:mode") return;
     studio = event.origin;
     picking = event.data.picking === true;
     highlight(undefined);
@@ -79,13 +97,14 @@
   });
   addEventListener("pointermove", (event) => picking && highlight(targetOf(event)), true);
   addEventListener("scroll", () => picking && highlight(current), true);
+  addEventListener("scroll", () => tell({ type: "eveable:scrolled", top: scrollY }), { passive: true });
   for (const name of POINTER_EVENTS) {
     addEventListener(name, (event) => {
       if (!picking) return;
       event.preventDefault();
       event.stopImmediatePropagation();
       const target = targetOf(event);
-      if (name === "click" && target) pick(target);
+      if (name === "click" && target) void pick(target);
     }, true);
   }
   addEventListener("keydown", (event) => {
@@ -93,7 +112,7 @@
     event.preventDefault();
     event.stopImmediatePropagation();
     if (event.key === "Escape") tell({ type: "eveable:cancelled" });
-    else if (event.key === "Enter" && current) pick(current);
+    else if (event.key === "Enter" && current) void pick(current);
     else if (event.key === "ArrowDown" || event.key === "ArrowRight") move(1);
     else if (event.key === "ArrowUp" || event.key === "ArrowLeft") move(-1);
   }, true);

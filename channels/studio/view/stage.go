@@ -2,6 +2,7 @@ package view
 
 import (
 	"fmt"
+	"strings"
 )
 
 var tabs = []string{
@@ -19,6 +20,33 @@ func (p *Project) previewNote() string {
 		return fmt.Sprintf("Checking version %d. This is still version %d.", newest, shown)
 	}
 	return fmt.Sprintf("Version %d has not passed the checks. This is version %d.", newest, shown)
+}
+
+func (p *Project) isEditable() bool { return p.State.Repo == nil && !p.IsViewer() }
+
+// inputsUnderway and inputsShown tell the editor what has become of a save.
+func (p *Project) inputsUnderway() string {
+	var ids []string
+	if running := p.State.Running; running != nil {
+		ids = append(ids, running.ID)
+	}
+	for _, input := range p.State.Queue {
+		ids = append(ids, input.ID)
+	}
+	return strings.Join(ids, " ")
+}
+
+// inputsShown are the recent ones whose versions reached the preview, the present one last.
+func (p *Project) inputsShown() string {
+	const recent = 20
+	var ids []string
+	shown := p.State.Preview.Version
+	for _, version := range p.State.Versions[max(0, shown-recent):shown] {
+		if version.Number == shown || p.State.Releasable(version.Commit) {
+			ids = append(ids, version.InputID)
+		}
+	}
+	return strings.Join(ids, " ")
 }
 
 func (p *Project) versionStatus(number int) status {
