@@ -65,7 +65,7 @@ enableActions((source) => {
 
 enableRunningApp(() => tabs.refresh());
 enableManaging(() => tabs.refresh());
-enableEditing({ id, preview, tabs, composer });
+enableEditing({ id, preview, composer });
 
 function tick() {
   for (const timer of document.querySelectorAll("[data-since]")) {
