@@ -14,9 +14,8 @@ import (
 )
 
 const (
-	askInChat       = " Select it, and ask for the change in the chat."
 	nothingToChange = "There are no words and no picture to change here."
-	severalPlaces   = "The same is written in several places, and it is not certain which this is." + askInChat
+	severalPlaces   = "The same is written in several places, and it is not certain which this is."
 )
 
 // Search finds a text in the preview's database, as tables.DB.Holding does. With no database it finds nothing.
@@ -60,7 +59,7 @@ func (v Version) inCode(ctx context.Context, element origin.Element, found origi
 		}
 		place.Reason = "This may come from the app's data, which could not be searched just now."
 	case len(holders) > 0 && wholeIsWritten:
-		place.Reason = "These words are both in the app's code and in its data, and it is not certain which this is." + askInChat
+		place.Reason = "These words are both in the app's code and in its data, and it is not certain which this is."
 	case len(holders) > 1:
 		place.Reason = "This comes from the app's data, where more than one table has it."
 	case len(holders) == 1:
@@ -71,7 +70,7 @@ func (v Version) inCode(ctx context.Context, element origin.Element, found origi
 	case found.Several:
 		place.Reason = severalPlaces
 	case found.Relied:
-		place.Kind, place.Reason = InSource, "The app also stores or compares these words, so changing them here could break it."+askInChat
+		place.Kind, place.Reason = InSource, "The app also stores or compares these words, so changing them here could break it."
 	case found.Words != nil:
 		v.offerWords(found, &place)
 	case found.Picture != nil:
@@ -79,7 +78,7 @@ func (v Version) inCode(ctx context.Context, element origin.Element, found origi
 	case strings.TrimSpace(element.Text+element.Picture) == "":
 		place.Reason = nothingToChange
 	default:
-		place.Reason = "The app works this out by itself." + askInChat
+		place.Reason = "The app works this out by itself."
 	}
 	return place
 }

@@ -143,7 +143,8 @@ func (s *siteDraft) locateText(c click, place *Place) bool {
 			}
 		}
 	}
-	if fitting := slices.DeleteFunc(slices.Clone(found), func(p passage) bool { return !slices.Contains(c.roles(), p.role) }); len(fitting) > 0 {
+	fitting := slices.DeleteFunc(slices.Clone(found), func(p passage) bool { return !slices.Contains(c.roles(), p.role) })
+	if len(fitting) > 0 {
 		found = fitting
 	}
 	if len(found) != 1 {

@@ -30,7 +30,10 @@ var (
 			spec.Item{Title: "A new plan", Text: "Say what it includes.", Value: "Its price"},
 		},
 		{spec.SectionGallery, "Gallery", "Pictures with captions", "Gallery", "", spec.Item{Title: "A caption for this picture"}},
-		{spec.SectionSteps, "Steps", "How something works, in order", "How it works", "", spec.Item{Title: "A new step", Text: "Say what happens."}},
+		{
+			spec.SectionSteps, "Steps", "How something works, in order", "How it works", "",
+			spec.Item{Title: "A new step", Text: "Say what happens."},
+		},
 		{spec.SectionTeam, "Team", "People and their roles", "The team", "", spec.Item{Title: "Their name", Detail: "Their role"}},
 		{
 			spec.SectionTestimonials, "Reviews", "What customers have said", "In their words", "",

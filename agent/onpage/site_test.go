@@ -27,7 +27,8 @@ func cafe() spec.Site {
 	theme, _ := starter.ThemeNamed("garden")
 	return spec.Site{
 		Name: "Fern", Language: "en", Title: "Fern", Description: "A café.", Theme: theme.Name, Palette: theme.Palette, Motif: "coffee",
-		Labels: spec.EnglishLabels(), Phone: &spec.Fact{Text: "01632 960000", Placeholder: true}, Action: &spec.Link{Label: "Menu", Href: "#menu"},
+		Labels: spec.EnglishLabels(), Phone: &spec.Fact{Text: "01632 960000", Placeholder: true},
+		Action: &spec.Link{Label: "Menu", Href: "#menu"},
 		Sections: []spec.Section{
 			{ID: "top", Kind: spec.SectionHero, Heading: "Fern", Text: "Good coffee.\n\nWe have:\n- Cake\n- Soup", Actions: []spec.Link{
 				{Label: "See the menu", Href: "#menu"}, {Label: "Call 01632 960000", Href: "tel:01632960000", Placeholder: true},
@@ -124,15 +125,17 @@ func TestWordsThatWereChangedInASitesCodeAreEditedThere(t *testing.T) {
 
 func TestTypingOnASite(t *testing.T) {
 	odd := "</think> ```json {\"a\": 1}``` ${x} <b>"
-	site := edited(t, text("/sections/top/text#25-29", ""), text("/sections/top/text#0-12", "x"), text("/sections/top/text#0-12", "A.\r\n\r\nB."),
+	site := edited(t, text("/sections/top/text#25-29", ""), text("/sections/top/text#0-12", "x"),
+		text("/sections/top/text#0-12", "A.\r\n\r\nB."),
 		text("/sections/menu/heading", " Our\nmenu "), text("/sections/menu/items/0/group", "Hot"), text("/email/text", "hi@fern.example"),
 		text("/phone/text", "0113 496 0123"), text("/sections/top/actions/2/href", "book.fern.example/table"), text("/name", odd))
 	assert.Equal(t, "A.\n\nB.\n\nWe have:\n- Soup", site.Sections[0].Text)
 	assert.Equal(t, []string{odd, odd, "Fern"}, []string{site.Name, site.Title, site.Sections[0].Heading})
 	assert.Equal(t, "Our menu", site.Sections[1].Heading)
 	assert.Equal(t, "Hot", site.Sections[1].Items[2].Group)
-	assert.Equal(t, []spec.Link{{Label: "Call 0113 496 0123", Href: "tel:01134960123"}, {Label: "Book", Href: "https://book.fern.example/table"}},
-		site.Sections[0].Actions[1:])
+	assert.Equal(t, []spec.Link{
+		{Label: "Call 0113 496 0123", Href: "tel:01134960123"}, {Label: "Book", Href: "https://book.fern.example/table"},
+	}, site.Sections[0].Actions[1:])
 	assert.Equal(t, []string{"Our menu: Mocha"}, site.Placeholders())
 	assert.Nil(t, edited(t, text("/phone/text", "")).Phone)
 }
@@ -280,7 +283,7 @@ func TestWrongEditsAreRefusedInPlainWords(t *testing.T) {
 		"id is up to 64 lower-case":     {{Op: onpage.OpAdd, Target: "/sections/New/one", Kind: "faq"}},
 		`There is no font "Comic Sans"`: {{Op: onpage.OpTheme, Theme: &onpage.Theme{BodyFont: "Comic Sans"}}},
 		"is not of the form #rrggbb":    {{Op: onpage.OpTheme, Theme: &onpage.Theme{Palette: &spec.Palette{Primary: "red;}"}}}},
-		"“notes.txt” cannot be used":    {{Op: onpage.OpPicture, Target: "/logo", Picture: &onpage.Picture{Name: "notes.txt", Data: []byte("hi")}}},
+		"“notes.txt” cannot be used":    {{Op: onpage.OpPicture, Target: "/logo", Picture: &onpage.Picture{Name: "notes.txt"}}},
 	} {
 		_, err := version.Change(edits, "")
 		assert.ErrorContains(t, err, want)

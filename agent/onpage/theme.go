@@ -77,7 +77,7 @@ func (s *styling) change(theme *Theme) (told string, err error) {
 		return "", refuse("A change of theme needs the theme.")
 	}
 	// A palette that differs only in letter case is the same one.
-	if palette := theme.Palette; palette != nil && strings.EqualFold(strings.Join(coloursOf(*palette), ""), strings.Join(coloursOf(s.from.Palette), "")) {
+	if palette := theme.Palette; palette != nil && slices.EqualFunc(coloursOf(*palette), coloursOf(s.from.Palette), strings.EqualFold) {
 		s.to.Palette = s.from.Palette
 	} else if palette != nil {
 		s.to.Palette = *palette

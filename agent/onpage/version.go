@@ -77,8 +77,8 @@ func (v Version) Change(edits []Edit, after string) (handedit.Edit, error) {
 	}
 	made, err := d.finish()
 	made.After = after
-	unchanged := (made.Site == nil || model.JSON(made.Site) == model.JSON(v.Source.Site)) && handedit.Applied(v.Files, made.Files).Equal(v.Files)
-	if err == nil && unchanged && after == "" {
+	sameSite := model.JSON(made.Site) == model.JSON(v.Source.Site)
+	if err == nil && after == "" && sameSite && handedit.Applied(v.Files, made.Files).Equal(v.Files) {
 		err = refuse("Nothing has changed.")
 	}
 	return made, err
@@ -151,9 +151,10 @@ func (d *draft) applyOne(edit Edit) (told string, err error) {
 // cleaned takes text as people paste it.
 func cleaned(text string) (string, error) {
 	text = strings.TrimSpace(strings.NewReplacer("\r\n", "\n", "\r", "\n", "\v", "\n", "\ufeff", "").Replace(text))
+	isControl := func(r rune) bool { return unicode.IsControl(r) && r != '\n' && r != '\t' }
 	if len(text) > spec.MaxTextBytes {
 		return "", refuse("A text can be at most %d bytes long.", spec.MaxTextBytes)
-	} else if !utf8.ValidString(text) || strings.ContainsFunc(text, func(r rune) bool { return unicode.IsControl(r) && r != '\n' && r != '\t' }) {
+	} else if !utf8.ValidString(text) || strings.ContainsFunc(text, isControl) {
 		return "", refuse("The text holds an invisible control character. Type it again instead of pasting it.")
 	}
 	return text, nil

@@ -118,7 +118,9 @@ func capture(t *testing.T, files spec.Tree) (found []byte) {
 	body, err := os.ReadFile("testdata/capture.mjs")
 	require.NoError(t, err)
 	suite := acceptance.SuiteOf(nil, nil)
-	suite["r1.spec.mjs"] = fmt.Appendf(nil, "import { expect, test } from \"./fixtures.mjs\";\ntest(\"R1: \", async ({ page, signIn }) => {\n%s});", body)
+	suite["r1.spec.mjs"] = fmt.Appendf(nil, `import { expect, test } from "./fixtures.mjs";
+test("R1: ", async ({ page, signIn }) => {
+%s});`, body)
 	failure, err := appstest.New(t).App.Rehearse(t.Context(), files, sandboxapps.DemoData,
 		func(ctx context.Context, stage workbench.Stage) (*spec.Failure, error) {
 			runner, err := acceptance.On(ctx, stage)

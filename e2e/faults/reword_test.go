@@ -50,7 +50,8 @@ func rewordAll(t *testing.T, name string) {
 
 	var logo strings.Builder
 	require.NoError(t, png.Encode(&logo, image.NewGray(image.Rect(0, 0, 36, 36))))
-	edits := []onpage.Edit{{Op: onpage.OpTheme, Theme: &onpage.Theme{Palette: &starter.Themes()[7].Palette, HeadingFont: "Oswald", Corners: "square"}}}
+	dark, _ := starter.ThemeNamed("supper")
+	edits := []onpage.Edit{{Op: onpage.OpTheme, Theme: &onpage.Theme{Palette: &dark.Palette, HeadingFont: "Oswald", Corners: "square"}}}
 	add := func(edit onpage.Edit) {
 		if edit.Target != "" && !slices.ContainsFunc(edits, func(other onpage.Edit) bool { return other.Target == edit.Target }) {
 			edits = append(edits, edit)

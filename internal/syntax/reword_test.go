@@ -24,7 +24,8 @@ func stringsOf(t *testing.T, source []byte) (texts []string) {
 
 // Each has one string that holds "old".
 var placesOfText = []string{
-	`<p>old</p>`, "<p>\n    old\n    words\n  </p>", "<p>\r\n  old\r\n</p>", `<p>a <b>b</b> old {count} c</p>`, `<p>"old" it&apos;s &amp; so</p>`,
+	`<p>old</p>`, "<p>\n    old\n    words\n  </p>", "<p>\r\n  old\r\n</p>", `<p>a <b>b</b> old {count} c</p>`,
+	`<p>"old" it&apos;s &amp; so</p>`,
 	`<p>{count} old</p>`, `<p title="old" id="x" />`, `<p title='an "old" \' />`, `<p title={"old"} />`, `['it\'s old', "b"]`,
 	"`old ${count} b`", "`a ${count} old\\` \\${`", "`old`", `"so " + 'old'`, `["😀é日本", /* "x" */ "old" as const]`,
 	"[\"\u2028\",\n\t\"old\"]", `ok ? <>old</> : null`,

@@ -149,8 +149,9 @@ func (s search) words() Found {
 		found.Computed = append(found.Computed, run[from:to])
 	}
 	from, to := unsqueezed(run, written.start, written.end)
-	inSource := strings.Index(written.squeezed, squeeze(run[from:to]))
-	found.Several = inSource != strings.LastIndex(written.squeezed, squeeze(run[from:to])) || slices.ContainsFunc(fullest, func(r reading) bool {
+	seen := squeeze(run[from:to])
+	inSource := strings.Index(written.squeezed, seen)
+	found.Several = inSource != strings.LastIndex(written.squeezed, seen) || slices.ContainsFunc(fullest, func(r reading) bool {
 		_, other := r.under(offset)
 		return other.words.at != written.words.at
 	})
