@@ -48,7 +48,8 @@ func TestChangesBecomeBytes(t *testing.T) {
 		want    map[string][]byte
 	}{
 		"line ends and mark are kept": {
-			changes{{Path: "lib/windows.ts", Text: new("one\nnew\ntwo\n")}}, map[string][]byte{"lib/windows.ts": []byte(mark + "one\r\nnew\r\ntwo\r\n")},
+			changes{{Path: "lib/windows.ts", Text: new("one\nnew\ntwo\n")}},
+			map[string][]byte{"lib/windows.ts": []byte(mark + "one\r\nnew\r\ntwo\r\n")},
 		},
 		"a new file is as given": {changes{{Path: "a.csv", Text: new(mark + "a\r\n")}}, map[string][]byte{"a.csv": []byte(mark + "a\r\n")}},
 		"empty is not deleted": {
@@ -59,7 +60,8 @@ func TestChangesBecomeBytes(t *testing.T) {
 			map[string][]byte{"lib/windows.ts": []byte(mark + "ONE\r\ntwo\r\n")},
 		},
 		"the person wins": {
-			changes{{Path: "app/page.tsx", Was: new("one\n2\n"), Text: new("one\nmine\n")}}, map[string][]byte{"app/page.tsx": []byte("one\nmine\n")},
+			changes{{Path: "app/page.tsx", Was: new("one\n2\n"), Text: new("one\nmine\n")}},
+			map[string][]byte{"app/page.tsx": []byte("one\nmine\n")},
 		},
 		"a picture is renamed to another letter case": {
 			changes{{Path: "public/Logo.png", From: "public/logo.png"}, {Path: "public/logo.png", Deleted: true}},

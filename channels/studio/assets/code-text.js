@@ -41,8 +41,10 @@ const theme = cm.EditorView.theme({
   ".cm-panels": { zIndex: "1", borderColor: "var(--line)", background: "var(--page)", color: "inherit", fontSize: "0.8125rem" },
   ".cm-panel.cm-search": { padding: "0.375rem 2rem 0.375rem 0.75rem" },
   ".cm-panel.cm-search label": { fontSize: "inherit", verticalAlign: "middle" },
-  ".cm-panel.cm-search input[type=checkbox]": { accentColor: "var(--accent)", verticalAlign: "-0.3125rem" },
+  ".cm-panel.cm-search input[type=checkbox]": { accentColor: "var(--accent)", verticalAlign: "-0.125rem" },
   ".cm-panel.cm-search [name=close]": { top: "0.5rem", right: "0.625rem", color: "inherit", fontSize: "1.125rem" },
+  ".cm-search :focus-visible": { outline: "2px solid var(--accent)", outlineOffset: "-1px" },
+  ".cm-textfield::placeholder": { color: "var(--muted)", opacity: "1" },
   ".cm-textfield, .cm-button, .cm-button:active": { ...field, padding: "0.1875rem 0.5rem" },
 });
 
