@@ -79,7 +79,7 @@ func boxesOf(glyphs []glyph) ([]*box, error) {
 			boxes = append(boxes, run)
 		}
 	}
-	mirrored := 2*count(glyphs, func(g glyph) bool { return unicode.In(g.char, unicode.Arabic, unicode.Hebrew) }) > len(glyphs)
+	mirrored := 2*count(glyphs, runsLeft) > len(glyphs)
 	for _, b := range boxes {
 		if b.read(); mirrored {
 			b.x0, b.x1 = -b.x1, -b.x0
@@ -94,9 +94,35 @@ func boxesOf(glyphs []glyph) ([]*box, error) {
 
 // reaches reports whether text goes on where the box ends, in either direction of writing.
 func (b *box) reaches(x0, x1, y, ems float64) bool {
-	last := b.glyphs[len(b.glyphs)-1]
-	gap := max(x0-last.x1, last.x0-x1)
-	return math.Abs(y-b.y) <= ems*b.size && gap < cellGap*last.size && (x0 > last.x0-0.1 || gap > -0.1*b.size && last.char > unicode.MaxLatin1)
+	last, tracking := b.glyphs[len(b.glyphs)-1], 0.0
+	if n := len(b.glyphs) - 2; n > 0 && !last.spaced {
+		tracking = max(0, min(last.x0-b.glyphs[n].x1, b.glyphs[n].x0-b.glyphs[n-1].x1))
+	}
+	return math.Abs(y-b.y) <= ems*b.size && max(x0-b.x1, b.x0-x1) < cellGap*last.size+2*tracking &&
+		(x0 > last.x0-0.1 || slices.ContainsFunc(b.glyphs, runsLeft))
+}
+
+func runsLeft(g glyph) bool {
+	return unicode.In(g.char, unicode.Arabic, unicode.Hebrew) && unicode.IsLetter(g.char)
+}
+
+// readFromRight goes by position, since files differ in the order that they keep. Numbers and Latin words still run to the right.
+func (b *box) readFromRight() {
+	slices.SortStableFunc(b.glyphs, func(a, b glyph) int { return cmp.Compare(b.x0+b.x1, a.x0+a.x1) })
+	runsRight := func(g glyph) bool { return !runsLeft(g) && !unicode.IsMark(g.char) }
+	for from := 0; from < len(b.glyphs); from++ {
+		if !runsRight(b.glyphs[from]) || !isLetterOrDigit(b.glyphs[from].char) {
+			continue
+		}
+		to := from
+		for next := from; next < len(b.glyphs) && runsRight(b.glyphs[next]); next++ {
+			if isLetterOrDigit(b.glyphs[next].char) {
+				to = next
+			}
+		}
+		slices.Reverse(b.glyphs[from : to+1])
+		from = to
+	}
 }
 
 func (b *box) add(glyphs ...glyph) {
@@ -128,17 +154,34 @@ var spacedOut = regexp.MustCompile(`^(?:\pL ){3,}\pL$`)
 
 // read finds the words. The letters of a heading may stand further apart than words do elsewhere.
 func (b *box) read() {
+	fromRight, hasSpaces := slices.ContainsFunc(b.glyphs, runsLeft), slices.ContainsFunc(b.glyphs, func(g glyph) bool { return g.spaced })
+	if fromRight {
+		b.readFromRight()
+	}
 	gaps := make([]float64, len(b.glyphs))
 	for i := 1; i < len(gaps); i++ {
 		gaps[i] = max(0, b.glyphs[i].x0-b.glyphs[i-1].x1, b.glyphs[i-1].x0-b.glyphs[i].x1)
 	}
 	tracking := slices.Sorted(slices.Values(gaps))[len(gaps)/3]
+	space := math.Inf(1) // the narrowest between words
+	for _, gap := range gaps {
+		if gap > tracking+wordGap*b.size {
+			space = min(space, gap)
+		}
+	}
 	var spans []span
 	for i, g := range b.glyphs {
 		text, before := string(g.char), b.glyphs[max(0, i-1)]
-		if unicode.IsDigit(g.char) && unicode.IsDigit(before.char) && g.size < 0.8*before.size && g.y < before.y {
+		switch isWide := gaps[i] > tracking+wordGap*g.size; {
+		case unicode.IsDigit(g.char) && unicode.IsDigit(before.char) && g.size < 0.9*before.size && g.y < before.y:
 			text = "." + text // raised cents
-		} else if g.spaced || g.guessed && tracking < wordGap*g.size/4 || gaps[i] > tracking+wordGap*g.size {
+		case fromRight:
+			if isWide && (g.spaced || before.spaced || !hasSpaces || runsLeft(g) != runsLeft(before)) {
+				text = " " + text
+			}
+		case !g.spaced && gaps[i] > max(3*tracking+g.size/2, 1.8*space):
+			text = "\t" + text
+		case g.spaced || isWide || g.guessed && tracking < wordGap*g.size/4:
 			text = " " + text
 		}
 		if n := len(spans) - 1; n >= 0 && spans[n].style == g.style {

@@ -107,12 +107,17 @@ func (f *flow) bandEnd(rows [][]*box, from int) int {
 		if len(gutters(slices.Concat(band, row))) == 0 && (len(gutters(band)) > 0 || row[0].x0 < middle) {
 			return to
 		}
-		if count(row, func(b *box) bool { return !b.priced && b.rank() > f.usual }) == len(row) && len(gutters(band)) > 0 {
+		// A column begins near the top of the one beside it.
+		if len(gutters(band)) == 0 && row[0].x0 < middle && !row[0].beside(band[0], 3) {
+			return to
+		}
+		if columns := len(gutters(band)); columns > 0 && !anyPriced(row) {
+			inGutter := len(row) == 1 && len(gutters(slices.Concat(band, row))) > columns &&
+				math.Abs((row[0].x0+row[0].x1)/2-middle) < 3*row[0].size
 			// A heading that was written after all that stands above it is over every column, however short it is.
 			latest := slices.MaxFunc(band, func(a, b *box) int { return a.order - b.order })
-			inGutter := len(row) == 1 && len(gutters(slices.Concat(band, row))) > len(gutters(band)) &&
-				math.Abs((row[0].x0+row[0].x1)/2-middle) < 3*row[0].size
-			if inGutter || count(row, func(b *box) bool { return b.order > latest.order }) == len(row) && row[0].x0 < middle {
+			isNext := func(b *box) bool { return b.rank() > f.usual && b.order > latest.order }
+			if inGutter || count(row, isNext) == len(row) && row[0].x0 < middle {
 				return to
 			}
 		}

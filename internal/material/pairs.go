@@ -84,9 +84,11 @@ func joinToNext(boxes []*box, at int) bool {
 	if next.isPrice || !next.beside(number, sameLine) || next.x0 < number.x1 || next.x0-number.x1 > 4*number.size {
 		return false
 	}
-	// Prices that were set in a frame of their own follow each other in the file, and one column's may end beside the next column.
-	lacksPrice := func(b *box) bool { return b.cells != nil && !b.priced && b.beside(number, 0.1) && b.x1 < number.x0 }
-	if slices.ContainsFunc(boxes[:at], lacksPrice) && boxes[at-1].isPrice {
+	// It may instead be the price of an item in the column before.
+	lacksPrice := func(b *box) bool {
+		return b.cells != nil && !b.priced && b.beside(number, 0.25) && b.x1 < number.x0 && b.rank() >= next.rank()
+	}
+	if slices.ContainsFunc(boxes, lacksPrice) {
 		return false
 	}
 	next.cells, next.x0, number.cells = slices.Concat(number.cells, next.cells), number.x0, nil

@@ -30,9 +30,10 @@ var (
 	// What follows this price is a description.
 	innerPrice = regexp.MustCompile(nameAndPrice + `(\s*[-–—:,]\s.+|\s+\(.+\))$`)
 	// These need a currency.
-	gluedPrice   = regexp.MustCompile(`^([^•]*\pL{3}\)?) ?\(?(\p{Sc}` + figure + `|` + figure + ` ?\p{Sc})\)?()$`)
-	portionPrice = regexp.MustCompile(`(?i)^` + portion + `:? ` + onePrice + `$`)
-	leadPrice    = regexp.MustCompile(
+	gluedPrice    = regexp.MustCompile(`^([^•]*\pL{3}\)?) ?\(?(\p{Sc}` + figure + `|` + figure + ` ?\p{Sc})\)?()$`)
+	priceAndExtra = regexp.MustCompile(`^(\p{Sc}` + figure + `) (\(?(?:[Aa]dd|[Ee]xtra|\+) ?.*\p{Sc}.*)$`)
+	portionPrice  = regexp.MustCompile(`(?i)^` + portion + `:? ` + onePrice + `$`)
+	leadPrice     = regexp.MustCompile(
 		`^(?:([A-Z]{1,3}) )?\(?(` + currency + ` ?` + figure + `|` + figure + ` ?\p{Sc})\)?\s+(?:[-–—:]\s+)?(\*?\p{Lu}.*)$`)
 	hasCurrency = regexp.MustCompile(`(?i)\p{Sc}|\p{Nd} ?` + currency + `|` + currency + ` ?\p{Nd}|\dp\b|market price|POA`)
 	hasCents    = regexp.MustCompile(`[.,]\d\d\b|[.,:][-–]`)
@@ -96,8 +97,8 @@ func entryOf(l line) entry {
 	if len(cells) > 0 {
 		found.name, found.description = trimJoints(cells[0].text), trimJoints(joinCells(cells[1:], " · "))
 	}
-	if name := allAlike.ReplaceAllString(found.name+" "+found.description, ""); found.price != "" && name != found.name+" "+found.description {
-		found.name, found.description, found.pricesGroup = name, "", name != ""
+	if whole := found.name + " " + found.description; found.price != "" && found.name != "" && allAlike.MatchString(whole) {
+		found.name, found.description, found.pricesGroup = allAlike.ReplaceAllString(whole, ""), "", true
 	}
 	return found
 }
@@ -109,10 +110,15 @@ var mark = regexp.MustCompile(`^(?:[(\[][\pL,/ ]{1,12}[)\]] ?)+$|^(?:(?:V|VG|VE|
 func isMark(text string) bool { return mark.MatchString(text) }
 
 func trimJoints(text string) string {
-	return strings.TrimSuffix(strings.Trim(text, " :,|·–—-…"), "..")
+	// A last comma stays until it is known that the text does not go on.
+	return strings.TrimSuffix(strings.Trim(strings.TrimLeft(text, " ,"), " :|·–—-…"), "..")
 }
 
 func (e *entry) takeInlinePrice(cells []cell) []cell {
+	if parts := priceAndExtra.FindStringSubmatch(joinCells(cells, " ")); parts != nil {
+		e.price, e.description = parts[1], parts[2]
+		return nil
+	}
 	for _, at := range []int{len(cells) - 1, 0} {
 		parts := innerPrice.FindStringSubmatch(cells[at].text)
 		if parts == nil || !(entry{price: parts[2]}).certain() {

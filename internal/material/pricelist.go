@@ -114,7 +114,7 @@ func (l *lister) doubtExtras() {
 		for next < len(l.entries) && !hasPrice(l.entries[next]) && !l.entries[next].apart && l.entries[next].rank() <= e.rank() {
 			next++
 		}
-		if hasPrice(e) && len(e.prices) == 0 && isLone(l.at(next)) {
+		if hasPrice(e) && !isLone(e) && len(e.prices) == 0 && isLone(l.at(next)) {
 			l.entries[i] = entry{line: e.line, name: joinCells(e.cells, " ")}
 		}
 	}
@@ -191,6 +191,8 @@ func (l *lister) take(i int) {
 		l.describe(text)
 	case isStyled && e.style == l.names && l.isAmongItems(i):
 		l.add(e)
+	case len(l.heading) > 0 && (reachUs.MatchString(text) || streetAddress.MatchString(text) || !l.used[i-1] && contact.MatchString(text)):
+		l.used[i] = false // a page's foot, under a heading whose items are in the next column
 	case len(l.heading) > 0 && len(l.heading) <= maxNoteLines:
 		l.heading = append(l.heading, i)
 	default:
@@ -248,7 +250,7 @@ func (l *lister) isHeading(i int) bool {
 	e, next := l.entries[i], l.at(i+1)
 	words := len(strings.Fields(e.name))
 	if i > l.last || words > maxHeadingWords || words == 0 || strings.HasSuffix(e.name, ".") || e.style == l.descriptions ||
-		reachUs.MatchString(e.text()) {
+		reachUs.MatchString(e.text()) || streetAddress.MatchString(e.text()) {
 		return false
 	} else if len(l.heading) > 0 && e.rank() <= l.names.rank() && e.style != l.entries[l.heading[0]].style {
 		return false
@@ -276,7 +278,8 @@ func (l *lister) endsList(i int) bool {
 }
 
 func (l *lister) isAmongItems(i int) bool {
-	return isName(l.entries[i]) && (i < l.last && (l.item != nil || len(l.heading) > 0) || l.item != nil && l.at(i+1).style == l.descriptions)
+	return isName(l.entries[i]) && (i < l.last && (l.item != nil || len(l.heading) > 0 && l.at(i+1).rank() <= l.names.rank()) ||
+		l.item != nil && l.at(i+1).style == l.descriptions)
 }
 
 // takeColumns takes a table's header. Its words label the prices, if there are several.
@@ -347,7 +350,8 @@ func (l *lister) finish() (groups []spec.ItemGroup, rest string) {
 	}
 	for _, group := range l.groups {
 		for i, item := range group.Items {
-			if item.Name == "" {
+			item.Name, item.Description = strings.TrimRight(item.Name, " ,"), strings.TrimRight(item.Description, " ,")
+			if group.Items[i] = item; item.Name == "" {
 				group.Items[i].Name, group.Items[i].Description = cmp.Or(item.Description, item.Price), ""
 			} else if parts := nameBreak.Split(item.Name, 2); len(parts) == 2 && item.Description == "" && strings.ContainsFunc(parts[0], isLetter) {
 				group.Items[i].Name, group.Items[i].Description = parts[0], parts[1]
