@@ -135,6 +135,7 @@ func TestASecretIsInNothingThatIsKept(t *testing.T) {
 		found, withheld, err := Read(t.Context(), spec.Upload{Name: name, Data: []byte(text)}, redact)
 		require.NoError(t, err)
 		assert.True(t, withheld)
+		assert.NotContains(t, model.JSON(found.Groups), secrets.Redacted)
 		assert.NotContains(t, model.JSON(found)+model.JSON(found.Sheets[0].Rows), "fish")
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/eveable/eveable/internal/secrets"
 	"github.com/eveable/eveable/internal/spec"
 )
 
@@ -169,6 +170,8 @@ func (l *lister) take(i int) {
 	follows := l.item != nil && e.rank() <= l.item.rank() && (!e.apart || startsLower(text))
 	l.used[i] = true
 	switch {
+	case strings.Contains(text, secrets.Redacted): // No page may have that mark.
+		l.used[i] = false
 	case e.pricesGroup:
 		l.dropHeading()
 		l.heading, l.item, l.columns, l.shared = []int{i}, nil, nil, e.price

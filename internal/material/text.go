@@ -41,6 +41,8 @@ func markdownLines(text string) []line {
 				read.add(inlineSpans(block, source, headingStyle(block.Level))...)
 			case *ast.Paragraph, *ast.TextBlock, *extras.TableRow, *extras.TableHeader:
 				read.add(inlineSpans(block, source, in)...)
+				// One item's parts may each be a paragraph, but several lines are a whole.
+				read.blank = read.blank || block.Kind() == ast.KindParagraph && block.Lines().Len() > 2
 			case *ast.CodeBlock, *ast.FencedCodeBlock:
 				read.add(span{string(block.Lines().Value(source)), in})
 			case *ast.ThematicBreak:
