@@ -31,7 +31,7 @@ func TestDocumentsInstructionsAndTheBrandReachEveryPlannerAndWriter(t *testing.T
 	assert.Contains(t, served.Header.Get("Content-Security-Policy"), "sandbox")
 	assert.NotContains(t, served.Body, "run()")
 
-	menu := []byte("## Loaves\nRye £4.15\nSpelt £4.65\nBaguette £2.35\n\nOur token: " + key)
+	menu := []byte("# Rye & Rise\n## Loaves\nRye £4.15\nSpelt £4.65\nBaguette £2.35\n\nOur token: " + key)
 	u.create(api.Message{Uploads: []api.Upload{{Name: "menu.md", Data: menu}}})
 	assert.Equal(t, "£4.65", u.get("/material").Get("material.0.priceList.0.items.1.price").Str)
 	none := u.get("/instructions").Get("revision").Str
