@@ -28,6 +28,7 @@ export default async function Home() {
       <img src="/uploads/old.png" alt="A table" />
       <ul>{dishes.map((dish) => <li key={dish.id}>{dish.name ?? "Surprise"}</li>)}</ul>
       <p>Cooked by {dishes[0].cook}</p>
+      <button aria-label={"Orders: Order " + dishes[0].name}>Order</button>
     </Page>
   );
 }
@@ -70,6 +71,7 @@ func TestAnAppsWordsAndPicturesAreChangedWhereTheyAreWritten(t *testing.T) {
 
 	change, err := version.Change([]onpage.Edit{
 		text(title.Target, "Draft"), picture(t, name.Logo, ""), picture(t, pattern.Target, `A "full" plate`), picture(t, shown.Target, "Soup"),
+		text(version.Locate(t.Context(), at("button"+inPage, "Order"), noData).Target, "Take"),
 		text(name.Target, "The Hatch"), text(title.Target, `Say "{yes}"`),
 	}, "")
 	require.NoError(t, err)
@@ -79,7 +81,10 @@ func TestAnAppsWordsAndPicturesAreChangedWhereTheyAreWritten(t *testing.T) {
 	assert.Regexp(t, `<img src="/uploads/my-photo-\w+.png" alt="Soup" />`, page)
 	assert.Regexp(t, `<AppShell logo=\{<img src="/uploads/my-photo-\w+.png" alt="" />\}`, string(change.Files["app/layout.tsx"]))
 	assert.Contains(t, string(change.Files["app/about.json"]), `"name": "The Hatch"`)
-	assert.Equal(t, []spec.Rename{{From: "Canteen", To: "The Hatch"}, {From: "Lunch, sorted", To: `Say "{yes}"`}}, change.Renamed)
+	assert.Equal(t, []spec.Rename{
+		{From: "Order", To: "Take"}, {From: "Canteen", To: "The Hatch"}, {From: "Lunch, sorted", To: `Say "{yes}"`},
+	}, change.Renamed)
+	assert.Contains(t, page, `<button aria-label={"Orders: Take " + dishes[0].name}>Take</button>`)
 	files := handedit.Applied(version.Files, change.Files)
 	assert.NotContains(t, files, "public/uploads/old.png")
 	assert.Len(t, files, len(version.Files))

@@ -22,6 +22,7 @@ const cannotRewrite = "This is written in a way that cannot be changed safely fr
 // codeTarget is a place in the source. To a client it is one opaque word.
 type codeTarget struct {
 	Words   *origin.Words   `json:",omitempty"`
+	Spoken  []origin.Words  `json:",omitempty"`
 	Picture *origin.Picture `json:",omitempty"`
 }
 
@@ -60,6 +61,11 @@ func (c *codeDraft) apply(edit Edit, picture *spec.Upload) (told string, err err
 	case edit.Op == OpText && target.Words != nil && edit.Text == "":
 		return "", refuse("These words cannot be left empty. To take them away, ask in the chat.")
 	case edit.Op == OpText && target.Words != nil:
+		for _, spoken := range target.Spoken {
+			if _, err := c.reword(spoken, edit.Text); err != nil {
+				return "", err
+			}
+		}
 		old, err := c.reword(*target.Words, edit.Text)
 		c.renames = slices.DeleteFunc(c.renames, func(earlier rename) bool { return earlier.Words == *target.Words })
 		c.renames = append(c.renames, rename{*target.Words, spec.Rename{From: old, To: edit.Text}})

@@ -98,7 +98,7 @@ func (v Version) offerWords(found origin.Found, place *Place) {
 	whole, _ := v.source().Text(words)
 	changed, err := origin.Reword(v.Files[words.File], words, whole+"?")
 	if place.Kind = InSource; v.allows(words.File, changed, err, place) {
-		place.Target, place.Label, place.Required = codeTarget{Words: &words}.String(), "Text", true
+		place.Target, place.Label, place.Required = codeTarget{Words: &words, Spoken: found.Spoken}.String(), "Text", true
 		place.Text, place.Before, place.After = whole[words.Start:words.End], found.Before, found.After
 	}
 }

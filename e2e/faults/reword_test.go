@@ -5,12 +5,12 @@ import (
 	"fmt"
 	"image"
 	"image/png"
-	"maps"
 	"net/http"
 	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -68,17 +68,12 @@ func rewordAll(t *testing.T, name string) {
 	require.Equal(t, http.StatusAccepted, answer.Status, answer.Body)
 	t.Log(len(edits), "edits")
 	assert.Equal(t, session.OutcomePreviewReady, p.await(t, before.Next).outcome)
-	t.Log(servertest.Request(t, http.MethodGet, project+"/versions/2/requirements", nil).Body)
+	t.Log(servertest.Request(t, http.MethodGet, project+"/versions/2/requirements", nil).Get("heading"))
 
-	rows := map[string]*onpage.Row{}
 	for _, element := range pages.Elements {
-		clicked := unmarked(element)
-		if _, seen := rows[clicked.Text]; !seen && !marks.MatchString(element.Text) {
-			var place onpage.Place
-			require.NoError(t, json.Unmarshal([]byte(servertest.Request(t, http.MethodPost, project+"/versions/1/locate", clicked).Body), &place))
-			rows[clicked.Text] = place.Row
-			t.Logf("%q: %+v", clicked.Text, place.Row)
+		if strings.Contains(string(files["db/demo.ts"]), strconv.Quote(element.Text)) {
+			place := servertest.Request(t, http.MethodPost, project+"/versions/1/locate", unmarked(element))
+			assert.Equal(t, onpage.InRow, place.Get("kind").Str, element.Text)
 		}
 	}
-	assert.True(t, slices.ContainsFunc(slices.Collect(maps.Values(rows)), func(row *onpage.Row) bool { return row != nil && row.ID != "" }))
 }

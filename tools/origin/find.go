@@ -2,6 +2,7 @@ package origin
 
 import (
 	"net/url"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf16"
@@ -61,6 +62,8 @@ type Found struct {
 	// Words are the written ones at or nearest to the click. They stand in the element's text between Before and After.
 	Words         *Words
 	Before, After string
+	// Spoken are the same words in the name that a screen reader gives the element.
+	Spoken        []Words
 	Picture, Logo *Picture
 	// Computed are texts that may come from data, and that then count for more than Words.
 	Computed []string
@@ -158,8 +161,31 @@ func (s search) words() Found {
 	if !found.Several {
 		found.Before, found.After, found.Relied = run[:from], run[to:], s.relied[written.words.at.node]
 		s.settle(&found, written.words.at, inSource, inSource+written.end-written.start)
+		found.Spoken = s.spoken(written.in, run[from:to])
 	}
 	return found
+}
+
+func (s search) spoken(in *box, shown string) (found []Words) {
+	asWords := regexp.MustCompile(`(?:^|\PL)(` + regexp.QuoteMeta(shown) + `)(?:$|\PL)`)
+	for _, piece := range s.page.texts {
+		if piece.attribute != "aria-label" || piece.in != in && piece.in != in.parent || !piece.words.is(words) {
+			continue
+		}
+		if at := asWords.FindStringSubmatchIndex(piece.words.text); at != nil && s.isOnlyFor(piece.attribute, piece.words.at) {
+			named := wordsAt(piece.words.at)
+			named.Start, named.End = at[2], at[3]
+			found = append(found, named)
+		}
+	}
+	return found
+}
+
+// isOnlyFor reports whether a string serves as nothing but an attribute. A card's title, say, is often its picture's alt too.
+func (s search) isOnlyFor(attribute string, at spot) bool {
+	return !s.relied[at.node] && !slices.ContainsFunc(s.page.texts, func(piece *text) bool {
+		return piece.attribute != attribute && piece.words != nil && piece.words.at == at
+	})
 }
 
 // settle puts the found words at a range of a squeezed string.
@@ -237,10 +263,7 @@ func (s search) picture() Found {
 		if sizes != nil {
 			found.Picture.Sources = append(found.Picture.Sources, wordsAt(sizes.at))
 		}
-		// Words that are also shown, as a card's title is, are not the picture's own.
-		if alt := props.field("alt"); alt.is(words) && !slices.ContainsFunc(s.page.texts, func(piece *text) bool {
-			return piece.attribute != "alt" && piece.words != nil && piece.words.at == alt.at
-		}) && !s.relied[alt.at.node] {
+		if alt := props.field("alt"); alt.is(words) && s.isOnlyFor("alt", alt.at) {
 			found.Picture.Alt = new(wordsAt(alt.at))
 		}
 	}
