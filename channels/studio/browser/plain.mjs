@@ -26,7 +26,7 @@ async function isPlain() {
 async function turn(act, words) {
   const before = await transcript.locator(".block").count();
   await act();
-  await transcript.locator(`.block:nth-child(n + ${before + 2})`).getByText(words).first().waitFor();
+  await transcript.locator(`.block:nth-child(n + ${before + 2})`).getByText(words).filter({ visible: true }).first().waitFor();
   await page.locator("#composer-state button").waitFor({ state: "detached" });
   await isPlain();
 }
