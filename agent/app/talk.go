@@ -118,7 +118,7 @@ func (t talker) chatWithoutModel(ctx context.Context, verdict spec.Intent) (stri
 		return markdown.Paragraphs("I found no answer to that in Eveable's manual. "+t.nextStep(),
 			"Other questions need an AI model. "+config.ModelHelp), nil
 	}
-	answer := markdown.Paragraphs("**"+passage.Heading+"**", unwrapped.ReplaceAllString(passage.Text, "$1 $2"))
+	answer := markdown.Paragraphs("*From the manual: "+passage.Heading+"*", unwrapped.ReplaceAllString(passage.Text, "$1 $2"))
 	if !strings.Contains(passage.Text, keysHeading) {
 		return answer, nil
 	}

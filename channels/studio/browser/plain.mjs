@@ -1,22 +1,9 @@
 // From an empty studio with no key to a published site, and back offline, with no setting's name or jargon on any screen.
 import assert from "node:assert/strict";
-import { STUDIO_URL, audit, message, openTab, page, press, preview, reachStatus, run, see } from "./harness.mjs";
-
-const SETTING_OR_TOOL = /\b[A-Za-z]+(?:_[A-Za-z]+)+\b/;
-const JARGON = /\b(?:gates?|autofix|commit(?:s|ted)?|deploy\w*|vercel|sandbox|toolchain|operator|typecheck|environment)\b/i;
+import { STUDIO_URL, audit, isPlain, message, openTab, page, press, preview, reachStatus, run, see } from "./harness.mjs";
 
 const transcript = page.locator("#transcript");
 const heading = preview.getByRole("heading", { level: 1 });
-
-/** @type {Set<string>} */
-const unplain = new Set();
-
-async function isPlain() {
-  // Addresses are not read as words.
-  for (const line of (await page.locator("body").innerText()).replace(/http\S+/g, "").split("\n")) {
-    if (SETTING_OR_TOOL.test(line) || JARGON.test(line)) unplain.add(line);
-  }
-}
 
 /**
  * Does something that starts a turn, and waits for that turn to end with some words.
@@ -102,6 +89,4 @@ await run(async () => {
   assert.match(await whatVisitorsGet(address), /Nothing is published/);
   for (const summary of await page.locator(".timeline > summary").all()) await summary.click();
   await isPlain();
-  await audit("plain-offline", ".chat");
-  assert.deepEqual([...unplain], []);
 });

@@ -150,7 +150,7 @@ func addresses(p *Project) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 12, " A public address, or your own domain, needs a public server. How an admin sets that up</summary><p class=\"aside-text\">Run Eveable on a server that the internet can reach, point a wildcard DNS name at it, and give that name as <code>EVEABLE_HOSTING_DOMAIN</code>. The steps are in <code>docs/guides/operations.md</code>.</p></details>")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 12, " For an admin: how to get a public address, and allow own domains</summary><p class=\"aside-text\">Run Eveable on a server that the internet can reach, point a wildcard DNS name at it, and give that name as <code>EVEABLE_HOSTING_DOMAIN</code>. The steps are in <code>docs/guides/operations.md</code>.</p></details>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
