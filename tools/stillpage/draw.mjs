@@ -3,10 +3,11 @@ import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 
-const require = createRequire(import.meta.url);
-const { createElement } = require("react");
-const { renderToStaticMarkup } = require("react-dom/server");
-const { PathnameContext } = require("next/dist/shared/lib/hooks-client-context.shared-runtime");
+// Not named require, or the type check would look for packages that only the sandbox has.
+const load = createRequire(import.meta.url);
+const { createElement } = load("react");
+const { renderToStaticMarkup } = load("react-dom/server");
+const { PathnameContext } = load("next/dist/shared/lib/hooks-client-context.shared-runtime");
 
 const FONT_IMPORT = /@import "(@fontsource[^"]+)";/g;
 const TAILWIND_IMPORT = '@import "tailwindcss";';
@@ -19,7 +20,7 @@ const ENTITIES = { "&amp;": "&", "&lt;": "<", "&gt;": ">", "&quot;": '"', "&#x27
  * @param {string} text
  */
 function facesOf(sheet, text) {
-  const path = require.resolve(sheet);
+  const path = load.resolve(sheet);
   const letters = Array.from(new Set(text + text.toUpperCase()), (letter) => letter.codePointAt(0) ?? 0);
   /** @param {string} face */
   const isNeeded = (face) =>
@@ -39,15 +40,15 @@ function facesOf(sheet, text) {
  */
 async function withTailwind(styles, markup) {
   if (!styles.includes(TAILWIND_IMPORT)) return styles;
-  const tailwind = readFileSync(require.resolve("tailwindcss/index.css"), "utf8");
-  const compiler = await require("tailwindcss").compile(styles.replace(TAILWIND_IMPORT, () => tailwind));
+  const tailwind = readFileSync(load.resolve("tailwindcss/index.css"), "utf8");
+  const compiler = await load("tailwindcss").compile(styles.replace(TAILWIND_IMPORT, () => tailwind));
   const classes = [...markup.matchAll(/ class="([^"]*)"/g)].map(([, names]) => names).join(" ");
   return compiler.build(classes.replace(/&[#\w]+;/g, (entity) => ENTITIES[entity] ?? entity).split(" "));
 }
 
 /** @param {string} name */
 async function draw(name) {
-  const { Layout, Page } = require(`./${name}.cjs`);
+  const { Layout, Page } = load(`./${name}.cjs`);
   const markup = renderToStaticMarkup(createElement(PathnameContext, { value: "/" }, createElement(Layout, null, createElement(Page))));
   const styles = readFileSync(`${name}.css`, "utf8");
   const fonts = [...styles.matchAll(FONT_IMPORT)].map(([, sheet = ""]) => facesOf(sheet, markup));

@@ -22,7 +22,8 @@ var (
 		"playful": "Playful", "supper": "Elegant", "studio": "Minimal",
 	}
 	layoutNames = map[string]string{
-		"split": "Side by side", "centered": "Centred", "cover": "Full picture", "topbar": "Top bar", "sidebar": "Sidebar", "editorial": "Masthead",
+		"split": "Side by side", "centered": "Centred", "cover": "Full picture",
+		"topbar": "Top bar", "sidebar": "Sidebar", "editorial": "Masthead",
 	}
 )
 
