@@ -108,6 +108,14 @@ addEventListener("submit", (event) => {
   if (form instanceof HTMLFormElement && form.id === "composer") holdBack(event, () => form.requestSubmit());
 }, { capture: true });
 
+// The chat shows its end, where the buttons are. What needs an answer first is further up.
+customElements.define("scroll-here", class extends HTMLElement {
+  connectedCallback() {
+    const chat = find("#chat-scroller");
+    requestAnimationFrame(() => chat.scrollBy(0, this.getBoundingClientRect().top - chat.getBoundingClientRect().top));
+  }
+});
+
 on("input", "form#details", touch);
 on("change", "form#details", (form, { target }) => {
   // Only one picture can be the logo, and one at the top.
@@ -139,7 +147,7 @@ on("click", "form#details [data-removes]", (button) => {
 });
 
 on("click", "form#details [data-tells]", (button) => {
-  const [about, box] = [field(find("form#details"), "about"), button.closest(".unread")];
+  const [about, box] = [field(find("form#details"), "about"), button.closest(".unused")];
   about.value = `${about.value} ${button.dataset.tells}.`.trim();
   about.closest("details")?.setAttribute("open", "");
   touch(about);

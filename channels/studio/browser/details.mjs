@@ -40,7 +40,7 @@ async function understand() {
   assert.equal(await field("Address").inputValue(), "14 Mill Lane, Ludlow SY8 1AB");
   assert.deepEqual(await values("Days"), ["Tuesday to Sunday"]);
   assert.deepEqual(await values("Item"), ["Flat white", "Mocha", "Soup", "Cheese scone"]);
-  await field("Name").evaluate((input) => input.closest("form")?.scrollIntoView());
+  await page.waitForFunction(() => (document.querySelector("#details-title")?.getBoundingClientRect().top ?? 0) > 0);
   await audit("details", "#details");
 }
 

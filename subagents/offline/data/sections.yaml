@@ -88,14 +88,14 @@
   label: The team
   words: [team, staff, people, instructor, trainer, coach, teacher, doctor, dentist, attorney, lawyer, partner, barber,
           stylist, therapist, vet, artist, speaker, host, founder, member, lineup, line-up, chef, agent, tutor, crew, board]
-  entries: ["Full Name | Add a role and a line of background.", "Full Name | Add a role and a line of background.", "Full Name | Add a role and a line of background."]
+  entries: ["First person | Add a role and a line of background.", "Second person | Add a role and a line of background.", "Third person | Add a role and a line of background."]
 - key: testimonials
   kind: testimonials
   label: Reviews
   heading: In their words
   words: [testimonial, review, quote, feedback, social proof, praise, success story, success stories]
   names: [customer reviews]
-  entries: ["Name | A real review goes here, in the words of the person who gave it.", "Name | A second one goes here. Short and specific works best.", "Name | And a third, shared with its author's permission."]
+  entries: ["First reviewer | A real review goes here, in the words of the person who gave it.", "Second reviewer | A second one goes here. Short and specific works best.", "Third reviewer | And a third, shared with its author's permission."]
 - key: faq
   kind: faq
   label: FAQ
