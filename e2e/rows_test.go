@@ -54,6 +54,7 @@ export default async function Home() {
 )
 
 func TestTenThousandRowsOfASpreadsheetReachThePublishedAppOnce(t *testing.T) {
+	t.Parallel()
 	service := servertest.Start(t, servertest.Options{Sandbox: true})
 	file, cents := []byte("Stock\r\nCode;Name;Price;Arrived\r\n"), 0
 	for n := 1; n <= 10_000; n++ {

@@ -9,6 +9,7 @@ import (
 	"github.com/eveable/eveable/internal/spec"
 	"github.com/eveable/eveable/starter"
 	"github.com/eveable/eveable/tools/code"
+	"github.com/eveable/eveable/tools/sheetrows"
 )
 
 const (
@@ -34,7 +35,9 @@ func (t task) message(reader model.Facts, tree spec.Tree, shown []string, images
 	t.History = model.Latest(reader, t.History)
 	// The features' plumbing would crowd the app's own files out of the outline, and the handbook says how to use it.
 	own := maps.Clone(tree)
-	maps.DeleteFunc(own, func(name string, content []byte) bool { return starter.ChangesPlumbing(name, content, nil) })
+	maps.DeleteFunc(own, func(name string, content []byte) bool {
+		return starter.ChangesPlumbing(name, content, nil) || sheetrows.HoldsRows(name)
+	})
 	return model.User(model.JSON(t)+"\n\n"+code.Context(reader, own, shown), images...)
 }
 

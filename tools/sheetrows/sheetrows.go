@@ -16,11 +16,12 @@ import (
 	"github.com/eveable/eveable/internal/spec"
 	"github.com/eveable/eveable/internal/toolloop"
 	"github.com/eveable/eveable/starter"
+	"github.com/eveable/eveable/starter/features/database"
 	"github.com/eveable/eveable/tools/code"
 )
 
 const (
-	folder       = "db/sheets/"
+	folder       = database.SheetsFolder
 	maxSlugBytes = 30
 )
 
@@ -177,11 +178,11 @@ type Held struct {
 	Rows          int
 }
 
-// Path is the file of its rows.
-func (h Held) Path() string { return folder + h.Module + ".json" }
-
 // HasAny reports whether an app has the rows of a sheet.
-func HasAny(tree spec.Tree) bool { return tree[folder+"load.ts"] != nil }
+func HasAny(tree spec.Tree) bool { return slices.ContainsFunc(tree.Paths(), HoldsRows) }
+
+// HoldsRows reports whether a file is a sheet's rows.
+func HoldsRows(name string) bool { return path.Dir(name)+"/" == folder && path.Ext(name) == ".json" }
 
 // HeldBy lists an app's sheets.
 func HeldBy(tree spec.Tree) (all []Held) {
@@ -190,9 +191,8 @@ func HeldBy(tree spec.Tree) (all []Held) {
 			Title string
 			Rows  []struct{}
 		}
-		module, isRows := strings.CutSuffix(name, ".json")
-		if isRows && path.Dir(name)+"/" == folder && json.Unmarshal(tree[name], &stored) == nil {
-			all = append(all, Held{path.Base(module), stored.Title, len(stored.Rows)})
+		if HoldsRows(name) && json.Unmarshal(tree[name], &stored) == nil {
+			all = append(all, Held{strings.TrimSuffix(path.Base(name), ".json"), stored.Title, len(stored.Rows)})
 		}
 	}
 	return all

@@ -4,6 +4,7 @@ package database
 import (
 	"embed"
 	"regexp"
+	"strings"
 
 	"github.com/eveable/eveable/internal/spec"
 	"github.com/eveable/eveable/starter/feature"
@@ -23,11 +24,15 @@ var Feature = feature.Feature{
 	Adopts:        "drizzle/", // Migrations outlive a restore.
 }
 
-var plumbing = regexp.MustCompile(`^(db/(generate\.mjs|additive\.mjs|open\.ts|plumbing/.*|sheets/.*)|compose\.yaml)$`)
+// SheetsFolder holds the rows of attached sheets, and their loader.
+const SheetsFolder = "db/sheets/"
 
-func protects(path string, before, _ []byte) bool {
+var plumbing = regexp.MustCompile(`^(db/(generate\.mjs|additive\.mjs|open\.ts|plumbing/.*)|compose\.yaml)$`)
+
+func protects(path string, before, after []byte) bool {
 	if path == "app/api/health/route.ts" || path == "instrumentation.ts" { // An app may have its own of these.
 		return feature.Holds(folder, "files/"+path, before)
 	}
-	return plumbing.MatchString(path)
+	// An attached sheet's rows can be taken out of an app, but never rewritten.
+	return plumbing.MatchString(path) || strings.HasPrefix(path, SheetsFolder) && after != nil
 }

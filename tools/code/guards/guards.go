@@ -12,6 +12,7 @@ import (
 
 	"github.com/eveable/eveable/internal/nodeproject"
 	"github.com/eveable/eveable/internal/spec"
+	"github.com/eveable/eveable/starter/features/database"
 	"github.com/eveable/eveable/tools/code"
 )
 
@@ -40,7 +41,7 @@ var (
 
 // Rules judge each change of a repair. broken is what is being repaired, and base what that was made from.
 func Rules(base, broken spec.Tree) []code.Rule {
-	return []code.Rule{addsNoSilencer, staysTyped(broken), keepsTests, keepsRoutes(broken), keepsScripts(base)}
+	return []code.Rule{addsNoSilencer, staysTyped(broken), keepsTests, keepsSheets, keepsRoutes(broken), keepsScripts(base)}
 }
 
 func staysTyped(broken spec.Tree) code.Rule {
@@ -81,6 +82,13 @@ func addsNoSilencer(change code.Change) error {
 		if change.Adds(silencer.pattern) {
 			return fmt.Errorf("it adds %s, which silences a check; correct the cause", silencer.name)
 		}
+	}
+	return nil
+}
+
+func keepsSheets(change code.Change) error {
+	if strings.HasPrefix(change.Path, database.SheetsFolder) && change.After == nil {
+		return errors.New("a repair may not remove the owner's rows; make the table fit them")
 	}
 	return nil
 }
