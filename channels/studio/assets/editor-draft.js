@@ -34,7 +34,11 @@ function latest(changes) {
 export class Draft {
   /** The version that the targets belong to. */
   version = "";
-  /** The last save. If it failed, `untouched` says that it still has all the changes. @type {{ input: string, at: number, untouched?: boolean } | undefined} */
+  /**
+   * The last save. If it failed, `untouched` says that it still has all the changes. Saving those again may only check
+   * the version of an earlier input, so `alike` has each input that had them.
+   * @type {{ input: string, alike: string[], at: number, untouched?: boolean } | undefined}
+   */
   save;
   /** @type {Change[]} */
   #saved = [];
@@ -119,7 +123,9 @@ export class Draft {
   async submit(send) {
     const [all, steps] = [this.all, [...this.#steps]];
     this.#gesture = undefined;
-    this.save = { input: await send(all.flatMap((change) => change.edits)), at: Date.now() };
+    const earlier = this.save?.untouched ? this.save.alike : [];
+    const input = await send(all.flatMap((change) => change.edits));
+    this.save = { input, alike: [...earlier, input], at: Date.now() };
     [this.#saved, this.#steps, this.#undone] = [all, this.#steps.filter((step) => !steps.includes(step)), []];
   }
 

@@ -60,6 +60,6 @@ export function followLinks(open, messageBox) {
     const path = placeIn(link.href);
     // A list of placeholders is an offer and no answer. On a phone the editor would hide the reply.
     const isWelcome = !messageBox.value && document.hasFocus() && matchMedia("(width > 52rem)").matches && find("#project").dataset.tab === "preview";
-    if (path && path !== "/placeholders" && isWelcome) open(path, link.closest(".prose")?.textContent?.replace(link.textContent ?? "", "").trim() ?? "");
+    if (path && path !== "/placeholders" && isWelcome) open(path, link.closest(".prose")?.textContent?.trim() ?? "");
   }).observe(find("#transcript"), { childList: true, subtree: true });
 }

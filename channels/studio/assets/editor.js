@@ -45,10 +45,11 @@ class Editor {
     on("click", "#edit", () => this.setEditing(!this.#editing).then(() => this.#editing && this.#preview.focus()));
     on("click", "#pick, #comments-button", () => this.setEditing(false));
     // The chat must be in view for what these buttons ask.
-    on("click", "[data-speaks]", (button) => {
-      if (model.draft.unsaved.length > 0 && button.dataset.api?.endsWith("/publish")) toast("Your unsaved changes are not published. Save them first.");
-      return this.setEditing(false);
-    });
+    on("click", "[data-speaks]", () => this.setEditing(false));
+    document.addEventListener("click", (event) => this.#guardPublishing(event), true);
+    const remind = () => model.draft.unsaved.length > 0 && toast("This leaves out your changes on the page, which are not saved yet.");
+    on("click", "#project-actions [download]", remind);
+    on("submit", "#composer", remind);
     on("click", "#edit-undo", () => this.#step("undo"));
     on("click", "#edit-redo", () => this.#step("redo"));
     on("click", "#edit-save", (button) => attempt(button, () => this.#save()));
@@ -173,11 +174,28 @@ class Editor {
     await this.#connect();
   }
 
+  /** @param {Event} event */
+  async #guardPublishing(event) {
+    const isPublishing = event.target instanceof Element && event.target.closest('button[data-api$="/publish"]');
+    if (!isPublishing || this.model.draft.unsaved.length === 0) return;
+    event.stopPropagation();
+    const text = "Your changes on the page are not saved yet. Save them, and publish once they have been checked.";
+    if ((await ask({ ask: "Save your changes first?", text, verb: "Save" })) === undefined) return;
+    find('.tabs [data-tab="preview"]').click();
+    find("#edit-save").click();
+  }
+
+  /** @param {string} list of inputs, which the server keeps up to date */
+  #isSaveIn(list) {
+    const inputs = find("#stage-state").dataset[list]?.split(" ");
+    return this.model.draft.save?.alike.some((input) => inputs?.includes(input)) ?? false;
+  }
+
   /** Whether the frame must keep its version, since it shows changes that the newest lacks, or is being typed in. */
   holds() {
     const { draft } = this.model;
-    const { input = "", at = 0, untouched } = draft.save ?? {};
-    const [underway, shown] = ["underway", "shown"].map((name) => input !== "" && find("#stage-state").dataset[name]?.split(" ").includes(input));
+    const { at = 0, untouched } = draft.save ?? {};
+    const [underway, shown] = ["underway", "shown"].map((list) => this.#isSaveIn(list));
     if (shown && (untouched || draft.unsaved.length === 0) && !this.inspector.isOpen) {
       draft.restart("");
       if (!this.#preview.isOutdated) queueMicrotask(() => this.#connect());
@@ -228,13 +246,13 @@ class Editor {
     const { draft, problem } = this.model;
     const { version, isOutdated } = this.#preview;
     const hasUnsaved = draft.unsaved.length > 0;
-    const newest = find("#stage-state").dataset.shown?.split(" ").at(-1);
+    const isShown = this.#isSaveIn("shown");
     if (this.#refusal) return ["bad", `Not saved. ${reasonOf(this.#refusal.error)}`];
     if (hasUnsaved && problem) return ["bad", `${problem} Change it, or undo it.`];
     if (hasUnsaved && this.#failed) return ["bad", "The save did not go through, and the chat says why. Your changes are still here."];
     if (hasUnsaved && version && version !== draft.version) return ["waiting", "Your unsaved changes were made on an earlier version, so they are not shown. Save adds them to this one."];
-    if (hasUnsaved && isOutdated && newest !== draft.save?.input) return ["waiting", "A newer version is ready. Save adds your changes to it."];
-    if (draft.isAwaited && newest !== draft.save?.input) return ["busy", "Saved. Checking your changes…"];
+    if (hasUnsaved && isOutdated && !isShown) return ["waiting", "A newer version is ready. Save adds your changes to it."];
+    if (draft.isAwaited && !isShown) return ["busy", "Saved. Checking your changes…"];
     const isIdle = this.#editing && !hasUnsaved && !this.inspector.isOpen;
     return ["", isIdle ? "Click any text to change it, or a picture to replace it." : ""];
   }
@@ -261,7 +279,7 @@ class Editor {
   }
 }
 
-/** @param {{ id: string, preview: import("./preview.js").Preview, tabs: unknown, composer: import("./composer.js").Composer }} page */
+/** @param {{ id: string, preview: import("./preview.js").Preview, composer: import("./composer.js").Composer }} page */
 export function enableEditing({ id, preview, composer }) {
   // A repository has no editor, and a viewer may not use it.
   if (!document.getElementById("edit") || document.querySelector('[data-role="viewer"]')) return;

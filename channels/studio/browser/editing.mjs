@@ -136,6 +136,7 @@ async function placeholders() {
 const content = () => preview.locator("body").evaluate((body) => ({
   words: [...body.querySelectorAll("section :is(h1, h2, .title, .value, .prose, dd bdi), .brand")].map((one) => one.textContent),
   look: ["backgroundColor", "borderRadius"].map((name) => Object(getComputedStyle(body.querySelector(".button") ?? body))[name]),
+  photos: [...body.querySelectorAll("img")].filter((image) => !/^data:image\/svg|\/art\//.test(image.src)).length,
   tones: [...body.querySelectorAll("section")].map((section) => section.dataset.tone),
   font: getComputedStyle(body.querySelector("h1") ?? body).fontFamily,
 }));
@@ -152,7 +153,8 @@ async function reloadAndSave() {
   await page.locator("iframe").evaluate((frame) => frame.setAttribute("data-old", ""));
   await heading.evaluate((h1) => new MutationObserver(() => reportError(new Error("The page flashed back"))).observe(h1, { subtree: true, characterData: true }));
   await preview.locator("footer").scrollIntoViewIfNeeded();
-  await tool("Save");
+  await press("Publish");
+  await page.getByRole("dialog", { name: "Save your changes first?" }).getByRole("button", { name: "Save" }).click();
   await see("Saved. Checking your changes");
   await press("Stop");
   await see("The save did not go through");
