@@ -75,8 +75,8 @@ async function approveWhileUnsaved() {
   await press("Approve and build");
   await reachStatus("Preview ready");
   const menu = preview.locator("#menu");
-  assert.deepEqual(await menu.locator(".value").allInnerTexts(), ["£3.35", "£2", "£6.50", "£2.75"]);
   await menu.getByText("Tea <b>").waitFor();
+  assert.deepEqual(await menu.locator(".value").allInnerTexts(), ["£3.35", "£2", "£6.50", "£2.75"]);
   await preview.locator("#about").getByText("All our eggs are free range.").waitFor();
   await preview.locator("#gallery").getByText("Front door").waitFor();
 }
