@@ -1,6 +1,7 @@
 // An app with accounts: signing in inside the frame, accepting a finding, hosting it with its data, claiming it,
 // restoring that data, watching it run, and taking it offline.
 import assert from "node:assert/strict";
+import { editOnThePage } from "./editing-app.mjs";
 import { STUDIO_URL, askService, audit, confirm, message, openTab, page, press, preview, reachStatus, run, see } from "./harness.mjs";
 
 /** @param {string} button */
@@ -140,6 +141,7 @@ await run(async () => {
   await press("Approve and build");
   await reachStatus("Checks failed");
   await signIn();
+  await editOnThePage();
   await acceptTheFinding();
   await host();
   await restore(await claim());
