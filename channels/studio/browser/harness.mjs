@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { once } from "node:events";
 import axe from "axe-core";
-import { chromium, firefox } from "playwright-core";
+import { chromium } from "playwright-core";
 
 const STEP_TIMEOUT_MS = 120_000;
 const DESKTOP = { width: 1440, height: 900 };
@@ -10,10 +10,14 @@ const PHONE = { width: 390, height: 844 };
 
 export const { STUDIO_URL = "", STUDIO_SCREENSHOTS, CHROMIUM, FIREFOX } = process.env;
 
-// With no DNS, Firefox reaches only loopback.
-const browser = await (FIREFOX
-  ? firefox.launch({ channel: "moz-firefox", executablePath: FIREFOX, firefoxUserPrefs: { "network.dns.disabled": true } })
-  : chromium.launch({ executablePath: CHROMIUM }));
+/** Playwright from 1.65 on sends a command that Firefox 157 still lacks. With no DNS, Firefox reaches only loopback. */
+async function launchFirefox() {
+  const { firefox } = /** @type {typeof import("playwright-core")} */ (/** @type {unknown} */ (await import("playwright-for-firefox")));
+  const firefoxUserPrefs = { "network.dns.disabled": true, "ui.prefersReducedMotion": 1 };
+  return firefox.launch({ channel: "moz-firefox", executablePath: FIREFOX, firefoxUserPrefs });
+}
+
+const browser = await (FIREFOX ? launchFirefox() : chromium.launch({ executablePath: CHROMIUM }));
 export const page = await browser.newPage({ viewport: DESKTOP, reducedMotion: "reduce" });
 page.setDefaultTimeout(Number(process.env.STUDIO_TIMEOUT_MS ?? STEP_TIMEOUT_MS));
 
