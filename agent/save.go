@@ -3,7 +3,6 @@ package agent
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"net/http"
 	"slices"
 	"strings"
@@ -46,7 +45,7 @@ func (p Project) Save(ctx context.Context, edit handedit.Edit) (inputID string, 
 		return "", err
 	}
 	edit.Summary = cmp.Or(session.Title(hide(edit.Summary)), "Edited by hand.")
-	encoded, err := json.Marshal(edit)
+	encoded, err := edit.Encode()
 	if err != nil {
 		return "", err
 	}

@@ -30,7 +30,8 @@ type change struct {
 
 // unlessSame declines a change that leaves the files as they are.
 func (c change) unlessSame(ctx context.Context, t *turn.Turn) (change, error) {
-	if c.Draft == "" || len(t.State.Versions) == 0 {
+	// Saving again is how a person sends on a save that was stopped.
+	if c.Draft == "" || len(t.State.Versions) == 0 || c.ByHand && t.State.Outcome == "" {
 		return c, nil
 	}
 	head, before, err := t.Versions.Head(ctx)

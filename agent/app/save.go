@@ -3,7 +3,6 @@ package app
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -11,7 +10,6 @@ import (
 
 	"github.com/eveable/eveable/agent/journal"
 	"github.com/eveable/eveable/agent/turn"
-	"github.com/eveable/eveable/internal/errs"
 	"github.com/eveable/eveable/internal/handedit"
 	"github.com/eveable/eveable/internal/session"
 	"github.com/eveable/eveable/internal/spec"
@@ -24,10 +22,10 @@ import (
 // StoredEdit reads the edit that a CommandSave names.
 func StoredEdit(ctx context.Context, database *store.Store, sessionID string, command session.Command) (edit handedit.Edit, err error) {
 	stored, err := database.Blobs().Get(ctx, sessionID, command.Edit)
-	if err == nil {
-		err = json.Unmarshal(stored, &edit)
+	if err != nil {
+		return edit, err
 	}
-	return edit, errs.While("reading a saved change", err)
+	return handedit.Decode(stored)
 }
 
 // save makes a version of a change that a person made by hand, on top of whatever came since they began it.

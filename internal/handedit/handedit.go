@@ -3,10 +3,12 @@ package handedit
 
 import (
 	"bytes"
+	"encoding/json"
 	"maps"
 	"slices"
 	"unicode/utf8"
 
+	"github.com/eveable/eveable/internal/errs"
 	"github.com/eveable/eveable/internal/merge"
 	"github.com/eveable/eveable/internal/spec"
 )
@@ -19,7 +21,7 @@ type Content struct {
 	Site *spec.Site `json:"site,omitempty"`
 }
 
-// Edit is stored as JSON until its turn comes, and for a retry.
+// Edit is stored until its turn comes, and for a retry.
 type Edit struct {
 	// Base is the version that the person was looking at.
 	Base int `json:"base"`
@@ -42,6 +44,31 @@ type Edit struct {
 	Outdated []spec.Requirement `json:"outdated,omitempty"`
 	// Earlier is all that the saves up to After had set.
 	Earlier Content `json:"earlier,omitzero"`
+}
+
+// stored has the uploads' bytes, which their own JSON leaves out.
+type stored struct {
+	Edit
+	Pictures [][]byte `json:"pictures,omitempty"`
+}
+
+// Encode gives what Decode reads.
+func (e Edit) Encode() ([]byte, error) {
+	whole := stored{Edit: e}
+	for _, upload := range e.Uploads {
+		whole.Pictures = append(whole.Pictures, upload.Data)
+	}
+	return json.Marshal(whole)
+}
+
+// Decode reads what Encode gave.
+func Decode(encoded []byte) (Edit, error) {
+	var whole stored
+	err := json.Unmarshal(encoded, &whole)
+	for i, picture := range whole.Pictures {
+		whole.Uploads[i].Data = picture
+	}
+	return whole.Edit, errs.While("reading a saved change", err)
 }
 
 // Follow makes the edit go on from an earlier one.

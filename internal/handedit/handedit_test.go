@@ -26,6 +26,17 @@ func TestFilesKeepBothSidesAndThePersonWinsAContest(t *testing.T) {
 	assert.Equal(t, []string{"fought", "gone"}, contested)
 }
 
+func TestAnEditIsStoredWhole(t *testing.T) {
+	edit := handedit.Edit{
+		Base: 2, Files: map[string][]byte{"gone": nil, "empty": {}}, Uploads: []spec.Upload{{Name: "a.png", Data: []byte{1, 2}}},
+	}
+	encoded, err := edit.Encode()
+	require.NoError(t, err)
+	read, err := handedit.Decode(encoded)
+	require.NoError(t, err)
+	assert.Equal(t, edit, read)
+}
+
 // menu reads "tea=2 cake=3".
 func menu(items string) spec.Site {
 	section := spec.Section{ID: "menu", Kind: spec.SectionMenu, Heading: "Menu"}

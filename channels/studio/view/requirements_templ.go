@@ -943,7 +943,7 @@ func sentError(input session.Input) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		if input.Command != nil && input.Command.Text != "" {
+		if input.Command != nil && input.Command.Name == session.CommandRepair && input.Command.Text != "" {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 77, "<details class=\"evidence\"><summary>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
