@@ -18,7 +18,7 @@ function hexOf(typed) {
   const colour = [typed, `#${typed}`].find((text) => CSS.supports("color", text));
   if (!colour || !pen) return "";
   pen.fillStyle = colour;
-  return /^#/.test(pen.fillStyle) ? pen.fillStyle : "";
+  return String(pen.fillStyle).startsWith("#") ? String(pen.fillStyle) : "";
 }
 
 /** @param {string} family */
