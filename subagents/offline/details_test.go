@@ -163,3 +163,12 @@ func TestABriefWithNoDraftIsBuiltAsItWasApproved(t *testing.T) {
 	assert.Equal(t, []string{"Perch", "#008080", "Tea=£2", "Buns=£3", "Mocha=£4"},
 		append([]string{site.Name, site.Palette.Primary}, given(site)...))
 }
+
+func TestADocumentsTitleIsANameOnlyIfItHoldsOne(t *testing.T) {
+	for title, name := range map[string]string{
+		"Wine list": "", "Our Summer Menu 2027": "", "Nook | Drinks": "Nook", "Nook Café Menu": "Nook Café",
+	} {
+		got, _ := titleOf(spec.Material{Text: "# " + title})
+		assert.Equal(t, name, got, title)
+	}
+}

@@ -123,6 +123,11 @@ func TestAPageHasTheSectionsThatWereAskedForAndNoOthers(t *testing.T) {
 	}
 }
 
+func TestAPortfolioIsAPage(t *testing.T) {
+	site := siteFor(t, "A minimal portfolio for a product designer, with selected work, a short bio and a contact form.")
+	assert.Equal(t, []string{"Product designer", "selected-work about contact"}, []string{site.Sections[0].Eyebrow, ids(site)})
+}
+
 func TestWhatHadNoEffectIsListed(t *testing.T) {
 	for _, words := range []string{
 		"Include smooth animations", "We bake everything on site", "Open daily 9-5 except Wednesday", "Lessons are $40 for half an hour",

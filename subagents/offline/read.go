@@ -58,7 +58,8 @@ type reading struct {
 }
 
 var documentTitle = regexp.MustCompile(`(?i)(?:^|[ :|·–—-]+)(?:(?:our|the|spring|summer|autumn|fall|winter|christmas|breakfast|brunch|` +
-	`lunch|dinner|evening|drinks?|food|wine|takeaway|main|set|all[- ]day|new|and|&|\d{4}) )*(?:menu|price ?list|prices|services)\b.*$`)
+	`lunch|dinner|evening|drinks?|food|wine|takeaway|main|set|all[- ]day|new|and|&|\d{4}) )*` +
+	`(?:menu|(?:price ?)?list|prices|services|drinks|specials|treatments)\b.*$`)
 
 // identify reads who the site is for.
 func identify(brief spec.Brief) *reading {
