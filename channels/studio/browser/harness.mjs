@@ -1,6 +1,7 @@
 // What the browser tests share. browser_test.go starts the service and runs one script of this folder against it.
 import assert from "node:assert/strict";
 import { once } from "node:events";
+import { basename } from "node:path";
 import axe from "axe-core";
 import { chromium } from "playwright-core";
 
@@ -10,10 +11,14 @@ const PHONE = { width: 390, height: 844 };
 
 export const { STUDIO_URL = "", STUDIO_SCREENSHOTS, CHROMIUM, FIREFOX } = process.env;
 
-/** Playwright from 1.65 on sends a command that Firefox 157 still lacks. With no DNS, Firefox reaches only loopback. */
+/** Playwright from 1.65 on sends a command that Firefox 157 still lacks. */
 async function launchFirefox() {
   const { firefox } = /** @type {typeof import("playwright-core")} */ (/** @type {unknown} */ (await import("playwright-for-firefox")));
-  const firefoxUserPrefs = { "network.dns.disabled": true, "ui.prefersReducedMotion": 1 };
+  const firefoxUserPrefs = {
+    "network.dns.disabled": true, // so that it reaches only loopback
+    "fission.webContentIsolationStrategy": 0, // or the driver's mouse never gets into the preview's frame
+    "ui.prefersReducedMotion": 1,
+  };
   return firefox.launch({ channel: "moz-firefox", executablePath: FIREFOX, firefoxUserPrefs });
 }
 
@@ -100,7 +105,7 @@ export async function audit(name, scope = "html") {
     const { violations } = await page.evaluate(`axe.run("${scope}", { ${rules} iframes: false, preload: false, resultTypes: ["violations"] }).then(({ violations }) => ({ violations }))`);
     for (const { id, nodes } of violations) faults.push(`${name}, ${look}: ${id} at ${nodes[0]?.html}: ${nodes[0]?.failureSummary}`);
     if (await page.evaluate(() => document.documentElement.scrollWidth > innerWidth)) faults.push(`${name}, ${look}: scrolls sideways`);
-    if (STUDIO_SCREENSHOTS) await page.screenshot({ path: `${STUDIO_SCREENSHOTS}/${name}-${look}.png`, fullPage: true });
+    if (STUDIO_SCREENSHOTS) await page.screenshot({ path: `${STUDIO_SCREENSHOTS}/${name}-${look}.png`, fullPage: true, caret: "initial" });
   }
 }
 
@@ -114,6 +119,7 @@ export async function run(journey, planted) {
     assert.deepEqual(faults.filter((fault) => !planted?.test(fault)), []);
   } catch (error) {
     console.error(faults, await page.locator("body").innerText());
+    if (STUDIO_SCREENSHOTS) await page.screenshot({ path: `${STUDIO_SCREENSHOTS}/failed-${basename(process.argv[1] ?? "")}.png` });
     throw error;
   } finally {
     await browser.close();

@@ -9,7 +9,7 @@ const other = await (page.context().browser() ?? assert.fail()).newPage();
 /** @param {string} name */
 async function look(name) {
   await isPlain();
-  if (STUDIO_SCREENSHOTS) await page.screenshot({ path: `${STUDIO_SCREENSHOTS}/owner-${name}.png` });
+  if (STUDIO_SCREENSHOTS) await page.screenshot({ path: `${STUDIO_SCREENSHOTS}/owner-${name}.png`, caret: "initial" });
 }
 
 async function build() {
@@ -19,6 +19,7 @@ async function build() {
   await look("home");
   await message.press("Enter");
   await page.getByRole("form", { name: "Check the details" }).getByLabel("Name", { exact: true }).fill("The Coper Kettle");
+  await page.locator(".devices .phone:state(shown)").waitFor();
   await look("design");
   await press("Approve and build");
   await reachStatus("Preview ready");
@@ -64,7 +65,7 @@ async function hearFromAClient() {
   await page.keyboard.press("Escape");
   const dish = other.frameLocator("iframe:not(.arriving)").getByText("Crème brûlée");
   await dish.waitFor();
-  await other.getByRole("button", { name: "Comment", exact: true }).click();
+  await other.getByRole("button", { name: "Add comment" }).click();
   await dish.click();
   await other.getByLabel("Your comment").fill(REMARK);
   await other.getByLabel("Your name").fill("The baker");
