@@ -4,7 +4,16 @@ import { STUDIO_SCREENSHOTS, STUDIO_URL, isPlain, message, openTab, page, press,
 
 const { MENU = "" } = process.env;
 const REMARK = "Could we say that this is made with local butter?";
-const other = await (page.context().browser() ?? assert.fail()).newPage();
+
+/**
+ * Another person's window takes the focus for as long as it is open.
+ * @param {string} address
+ */
+async function visit(address) {
+  const other = await (page.context().browser() ?? assert.fail()).newPage();
+  await other.goto(address);
+  return other;
+}
 
 /** @param {string} name */
 async function look(name) {
@@ -35,8 +44,11 @@ async function publish(version) {
   await press("Publish now");
   await reachStatus("Published");
   await look(`published-${version}`);
-  await other.goto((await page.locator('#transcript a[href*=".apps.localhost"]').last().getAttribute("href")) ?? assert.fail());
-  return other.locator("body").innerText();
+  const other = await visit((await page.locator('#transcript a[href*=".apps.localhost"]').last().getAttribute("href")) ?? assert.fail());
+  const seen = `${await other.title()}\n${await other.locator("body").innerText()}`;
+  await other.close();
+  await page.bringToFront();
+  return seen;
 }
 
 async function fixTheTypo() {
@@ -61,8 +73,9 @@ async function hearFromAClient() {
   await press("Create a link");
   await see("The baker");
   await look("share");
-  await other.goto(await page.getByLabel("The new link").inputValue());
+  const link = await page.getByLabel("The new link").inputValue();
   await page.keyboard.press("Escape");
+  const other = await visit(link);
   const dish = other.frameLocator("iframe:not(.arriving)").getByText("Crème brûlée");
   await dish.waitFor();
   await other.getByRole("button", { name: "Add comment" }).click();
@@ -82,6 +95,6 @@ await run(async () => {
   await fixTheTypo();
   const fixed = await publish(2);
   assert.match(fixed, /Copper Kettle/);
-  assert.doesNotMatch(fixed + (await other.title()), /Coper/);
+  assert.doesNotMatch(fixed, /Coper/);
   await hearFromAClient();
 });
