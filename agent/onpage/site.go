@@ -31,7 +31,9 @@ type siteDraft struct {
 	originals map[string]string
 	spliced   map[string]splices
 	typed     []string
-	uploads   []spec.Upload
+	// namedAt is how much had been typed once the name was.
+	namedAt int
+	uploads []spec.Upload
 }
 
 func newSiteDraft(brief spec.Brief, site spec.Site) *siteDraft {
@@ -115,7 +117,9 @@ func (s *siteDraft) reword(target, typed string) (told string, err error) {
 	if text == "" && f.required() {
 		return "", refuse("%s cannot be left empty.", quoted(cmp.Or(f.text, f.label())))
 	}
-	s.typed = append(s.typed, typed)
+	if s.typed = append(s.typed, typed); f.role == roleName {
+		s.namedAt = len(s.typed)
+	}
 	before := s.Site
 	if err := s.patch(s.changesOf(f, text)...); err != nil {
 		return "", err
@@ -184,21 +188,11 @@ func (s *siteDraft) linksFollowing(fact field, text string) (changes []sitewrite
 	return changes
 }
 
-// followName carries a new name to where the old one would stay unnoticed. One that only stood in for a name goes everywhere.
-func (s *siteDraft) followName() error {
-	old := s.originals["/name"]
-	if old == "" || old == s.Name {
-		return nil
+// followName waits for the last edit, since it moves paragraphs. The old name stays where it was typed after the new one.
+func (s *siteDraft) followName() {
+	if old, renamed := s.originals["/name"]; renamed {
+		s.Rename(old, s.Name, s.typed[s.namedAt:]...) // The patch that set the name has made the site a copy.
 	}
-	asWord := regexp.MustCompile(`(^|[^\p{Lu}\p{Ll}])` + regexp.QuoteMeta(old) + `($|[^\p{Lu}\p{Ll}])`)
-	var changes []sitewriter.Change
-	for _, f := range s.fields() {
-		_, typed := s.originals[f.target]
-		if asWord.MatchString(f.text) && (old == spec.Unnamed || !typed && (f.role == roleHead || f.target == "/footer/note")) {
-			changes = append(changes, set(f.part, asWord.ReplaceAllString(f.text, "${1}"+strings.ReplaceAll(s.Name, "$", "$$")+"${2}")))
-		}
-	}
-	return s.patch(changes...)
 }
 
 // settles reports whether typing in a field has made its section or item the owner's own.

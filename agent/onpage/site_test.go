@@ -130,7 +130,7 @@ func TestTypingOnASite(t *testing.T) {
 		text("/sections/menu/heading", " Our\nmenu "), text("/sections/menu/items/0/group", "Hot"), text("/email/text", "hi@fern.example"),
 		text("/phone/text", "0113 496 0123"), text("/sections/top/actions/2/href", "book.fern.example/table"), text("/name", odd))
 	assert.Equal(t, "A.\n\nB.\n\nWe have:\n- Soup", site.Sections[0].Text)
-	assert.Equal(t, []string{odd, odd, "Fern"}, []string{site.Name, site.Title, site.Sections[0].Heading})
+	assert.Equal(t, []string{odd, odd, odd}, []string{site.Name, site.Title, site.Sections[0].Heading})
 	assert.Equal(t, "Our menu", site.Sections[1].Heading)
 	assert.Equal(t, "Hot", site.Sections[1].Items[2].Group)
 	assert.Equal(t, []spec.Link{
@@ -138,6 +138,11 @@ func TestTypingOnASite(t *testing.T) {
 	}, site.Sections[0].Actions[1:])
 	assert.Equal(t, []string{"Our menu: Mocha"}, site.Placeholders())
 	assert.Nil(t, edited(t, text("/phone/text", "")).Phone)
+}
+
+func TestTheOldNameStaysOnlyWhereItWasTypedAfterTheNewOne(t *testing.T) {
+	site := edited(t, text("/sections/top/text#0-12", "Try Fern."), text("/name", "Moss"), text("/sections/top/text#25-29", "Once Fern"))
+	assert.Equal(t, "Try Moss.\n\nWe have:\n- Once Fern\n- Soup", site.Sections[0].Text)
 }
 
 func TestAMarkStaysUntilNothingMadeUpIsLeft(t *testing.T) {

@@ -122,7 +122,7 @@ func (d *draft) apply(edits []Edit) error {
 		}
 	}
 	if d.site != nil {
-		return d.site.followName()
+		d.site.followName()
 	}
 	return nil
 }
