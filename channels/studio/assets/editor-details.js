@@ -92,9 +92,10 @@ export class DetailsPage {
     for (const { target, text } of editable?.details ?? []) {
       const row = /** @type {HTMLElement} */ (this.#drawn.get(target));
       const box = find("textarea", { within: row, as: HTMLTextAreaElement });
-      const now = this.#model.textOf(target) ?? text;
-      if (box.value.trim() !== now) box.value = now;
-      find(".badge", { within: row }).hidden = !outline.details.some((detail) => detail.target === target && detail.placeholder);
+      const tried = outline.details.find((detail) => detail.target === target);
+      // A new name reaches the title and the description too.
+      if (box !== document.activeElement) box.value = this.#model.textOf(target) ?? tried?.text ?? text;
+      find(".badge", { within: row }).hidden = !tried?.placeholder;
     }
     const open = openParts(outline);
     if (this.#listed !== JSON.stringify(open)) find("ol", { within: this.#open }).replaceChildren(...open.map((part) => this.#openRow(part)));
