@@ -99,14 +99,9 @@ func (p *page) locate(context string) (path string, selected bool) {
 	return path, true
 }
 
-// rename leaves alone an address or a dish that has the old name in it.
 func (p *page) rename(name string) {
 	if old := p.Name; old != name {
-		for _, s := range p.spots() {
-			if s.path != "/address" && s.path != "/email" && (!strings.Contains(s.path, "/items/") || *s.text == old) {
-				*s.text = replaceWords(wholeWords(old), *s.text, name)
-			}
-		}
+		p.Rename(old, name)
 		// An earlier release marked the top of a page that had a working title.
 		p.Name, p.Sections[0].Placeholder = name, p.Sections[0].Placeholder && !strings.HasPrefix(old, "Your ")
 	}
