@@ -60,7 +60,8 @@ func (s sharingPages) share(r *http.Request) (templ.Component, error) {
 	var membersErr, linksErr error
 	shown.Members, membersErr = s.store.Members().List(ctx, found.ID)
 	shown.Links, linksErr = s.store.ClientLinks().List(ctx, found.ID)
-	if shown.Owner, err = s.store.Users().Find(ctx, found.Owner); errors.Is(err, store.ErrNotFound) {
+	shown.Owner, err = s.store.Users().Find(ctx, found.Owner)
+	if errors.Is(err, store.ErrNotFound) {
 		err = nil
 	}
 	return view.ShareContent(shown), errors.Join(err, membersErr, linksErr)
@@ -92,10 +93,12 @@ func (s sharingPages) clientPage(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	shown := view.Client{Title: client.Of.Title, Code: r.FormValue("code"), PreviewURL: s.previews.URL(client.Of)}
-	if shown.Version, err = client.Version(r.Context()); err != nil {
+	shown.Version, err = client.Version(r.Context())
+	if err != nil {
 		return err
 	}
-	if shown.Comments, err = client.Comments(r.Context()); err != nil {
+	shown.Comments, err = client.Comments(r.Context())
+	if err != nil {
 		return err
 	}
 	w.Header().Set("Content-Security-Policy", policy+"; frame-src 'self' "+shown.PreviewURL)

@@ -114,9 +114,10 @@
     studio = origin;
     if (data?.type === "eveable:pins") show(data.pins);
     else if (data?.type === "eveable:mode") marks.style.pointerEvents = data.picking ? "none" : "auto";
-    else if (data?.type !== "eveable:reveal") return;
-    else if (data.travel && data.pin.path !== location.pathname) location.replace(location.origin + data.pin.path);
-    else reveal(data.pin, 0);
+    else if (data?.type === "eveable:reveal") {
+      if (data.travel && data.pin.path !== location.pathname) location.replace(location.origin + data.pin.path);
+      else reveal(data.pin, 0);
+    }
   });
   for (const name of ["scroll", "resize"]) addEventListener(name, () => layer.isConnected && draw(), true);
 })();
