@@ -45,7 +45,8 @@ func (s *siteDraft) arrangeSection(edit Edit) (told string, err error) {
 		told = "Removed " + quoted(s.Sections[index].Heading)
 		return told, s.patch(sitewriter.Change{Op: "remove", Path: edit.Target})
 	case OpMove:
-		if told = "Moved " + quoted(s.Sections[index].Heading); edit.Before == edit.Target {
+		told = "Moved " + quoted(s.Sections[index].Heading)
+		if edit.Before == edit.Target {
 			return told, nil
 		}
 		return told, s.patch(sitewriter.Change{Op: "move", From: edit.Target, Path: place})
@@ -88,7 +89,8 @@ func (s *siteDraft) arrangeItem(edit Edit) (told string, err error) {
 	if edit.Op != OpRemove {
 		place := len(items)
 		if edit.Before != "" {
-			if place = slices.IndexFunc(numbers, func(other int) bool { return itemPath(other) == edit.Before }); place < 0 {
+			place = slices.IndexFunc(numbers, func(other int) bool { return itemPath(other) == edit.Before })
+			if place < 0 {
 				return "", errNoTarget
 			}
 		}

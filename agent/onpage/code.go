@@ -118,7 +118,8 @@ func (c *codeDraft) finish(made *handedit.Edit) (files spec.Tree, err error) {
 	for words, changes := range c.strings {
 		made.Files[words.File] = c.Files[words.File] // It may be changed back.
 		if whole, _ := c.source().Text(words); changes.in(whole) != whole {
-			if files[words.File], err = origin.Reword(files[words.File], words, changes.in(whole)); err != nil {
+			files[words.File], err = origin.Reword(files[words.File], words, changes.in(whole))
+			if err != nil {
 				return nil, refuse(cannotRewrite)
 			}
 		}
@@ -142,7 +143,10 @@ func (c *codeDraft) put(files spec.Tree, picture newPicture) (err error) {
 	old := picture.Address
 	if len(picture.Sources) > 0 {
 		old, _ = c.source().Text(picture.Sources[0])
-	} else if files[picture.File], err = picture.Put(files[picture.File], picture.address(), picture.alt); err != nil {
+	} else {
+		files[picture.File], err = picture.Put(files[picture.File], picture.address(), picture.alt)
+	}
+	if err != nil {
 		return refuse(cannotRewrite)
 	}
 	// A picture that was replaced should not stay published.

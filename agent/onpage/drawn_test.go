@@ -31,13 +31,15 @@ func runsOf(t *testing.T, page []byte) (runs []origin.Element) {
 			} else if child.Type == html.ElementNode {
 				node := origin.Node{Tag: child.Data, Index: new(index)}
 				for _, attribute := range child.Attr {
-					if attribute.Key == "id" {
+					switch attribute.Key {
+					case "id":
 						node.ID = attribute.Val
-					} else if attribute.Key == "class" {
+					case "class":
 						node.Classes = strings.Fields(attribute.Val)
 					}
 				}
-				if index++; !slices.ContainsFunc(append([]string{node.Tag}, node.Classes...), func(name string) bool {
+				index++
+				if !slices.ContainsFunc(append([]string{node.Tag}, node.Classes...), func(name string) bool {
 					return slices.Contains([]string{"head", "script", "style", "placeholder", "monogram", "skip"}, name)
 				}) {
 					visit(child, append([]origin.Node{node}, chain...))
@@ -72,7 +74,8 @@ func TestEveryTextOfTheSampleSitesChangesWhereItWasClicked(t *testing.T) {
 			for _, run := range runsOf(t, pages[i]) {
 				place := version.Locate(t.Context(), run, noData)
 				at := slices.IndexFunc(edits, func(edit onpage.Edit) bool { return edit.Target == place.Target })
-				if all++; place.Target == "" {
+				all++
+				if place.Target == "" {
 					assert.True(t, asCode, "%s: %q: %s", samples[i].Name, run.Text, place.Reason)
 					wanted[i] = append(wanted[i], "")
 					continue
@@ -83,7 +86,8 @@ func TestEveryTextOfTheSampleSitesChangesWhereItWasClicked(t *testing.T) {
 			}
 			change, err := version.Change(edits, "")
 			require.NoError(t, err, samples[i].Name)
-			if projects[i] = handedit.Applied(version.Files, change.Files); !asCode {
+			projects[i] = handedit.Applied(version.Files, change.Files)
+			if !asCode {
 				projects[i] = versionOf(t, *change.Site).Files
 			}
 		}

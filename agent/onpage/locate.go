@@ -97,7 +97,8 @@ func (v Version) offerWords(found origin.Found, place *Place) {
 	words := *found.Words
 	whole, _ := v.source().Text(words)
 	changed, err := origin.Reword(v.Files[words.File], words, whole+"?")
-	if place.Kind = InSource; v.allows(words.File, changed, err, place) {
+	place.Kind = InSource
+	if v.allows(words.File, changed, err, place) {
 		place.Target, place.Label, place.Required = codeTarget{Words: &words, Spoken: found.Spoken}.String(), "Text", true
 		place.Text, place.Before, place.After = whole[words.Start:words.End], found.Before, found.After
 	}
@@ -114,7 +115,8 @@ func (v Version) offerPicture(found origin.Found, place *Place) {
 	} else {
 		changed, err = picture.Put(v.Files[file], trial, "")
 	}
-	if place.Kind = InSource; !v.allows(file, changed, err, place) {
+	place.Kind = InSource
+	if !v.allows(file, changed, err, place) {
 		return
 	}
 	place.Target, place.Label, place.Picture = codeTarget{Picture: &picture}.String(), "Picture", true

@@ -54,7 +54,8 @@ func (s *siteDraft) number(section spec.Section) {
 }
 
 func (s *siteDraft) patch(changes ...sitewriter.Change) (err error) {
-	if s.Site, err = sitewriter.Apply(s.Site, changes); err != nil {
+	s.Site, err = sitewriter.Apply(s.Site, changes)
+	if err != nil {
 		return refuse("That change does not fit the site: %v.", err)
 	}
 	return nil
@@ -117,7 +118,8 @@ func (s *siteDraft) reword(target, typed string) (told string, err error) {
 	if text == "" && f.required() {
 		return "", refuse("%s cannot be left empty.", quoted(cmp.Or(f.text, f.label())))
 	}
-	if s.typed = append(s.typed, typed); f.role == roleName {
+	s.typed = append(s.typed, typed)
+	if f.role == roleName {
 		s.namedAt = len(s.typed)
 	}
 	before := s.Site
@@ -218,7 +220,8 @@ func (s *siteDraft) confirm(target string) error {
 		if f.target != target && (isLink || f.section < 0 || !within(f.target, target) || !within(target, s.sectionPart(f.section).target)) {
 			continue
 		}
-		if found = true; f.marked != nil {
+		found = true
+		if f.marked != nil {
 			s.typed = append(s.typed, f.text)
 			if change := unmark(*f.marked); !slices.Contains(changes, change) {
 				changes = append(changes, change)

@@ -128,12 +128,14 @@ func (d *draft) apply(edits []Edit) error {
 }
 
 func (d *draft) applyOne(edit Edit) (told string, err error) {
-	if edit.Text, err = cleaned(edit.Text); err != nil {
+	edit.Text, err = cleaned(edit.Text)
+	if err != nil {
 		return "", err
 	}
 	var picture *spec.Upload
 	if edit.Op == OpPicture && edit.Picture != nil {
-		if picture, err = uploadOf(*edit.Picture, d.trying); err != nil {
+		picture, err = uploadOf(*edit.Picture, d.trying)
+		if err != nil {
 			return "", err
 		}
 	}
@@ -166,7 +168,8 @@ func (d *draft) finish() (made handedit.Edit, err error) {
 	if err != nil {
 		return made, err
 	}
-	if files, d.css, err = d.styling.finish(files, d.site, &made); err != nil {
+	files, d.css, err = d.styling.finish(files, d.site, &made)
+	if err != nil {
 		return made, err
 	}
 	for _, name := range files.Changed(d.Files) {

@@ -121,7 +121,7 @@ func capture(t *testing.T, files spec.Tree) (found []byte) {
 	suite["r1.spec.mjs"] = fmt.Appendf(nil, `import { expect, test } from "./fixtures.mjs";
 test("R1: ", async ({ page, signIn }) => {
 %s});`, body)
-	failure, err := appstest.New(t).App.Rehearse(t.Context(), files, sandboxapps.DemoData,
+	failure, err := appstest.New(t).Rehearse(t.Context(), files, sandboxapps.DemoData,
 		func(ctx context.Context, stage workbench.Stage) (*spec.Failure, error) {
 			runner, err := acceptance.On(ctx, stage)
 			if err != nil {

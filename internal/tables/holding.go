@@ -51,7 +51,8 @@ func (db *DB) Holding(ctx context.Context, text string, around []string) (best [
 	for i := 0; i < len(all) && err == nil; i++ {
 		var table *Table
 		var found *Holder
-		if table, err = db.Table(ctx, nameOf(all[i].Schema, all[i].Name).ID); err == nil {
+		table, err = db.Table(ctx, nameOf(all[i].Schema, all[i].Name).ID)
+		if err == nil {
 			found, err = table.holding(ctx, text, around[:min(len(around), maxNeighbours)])
 		}
 		if found != nil && (best == nil || found.nearness > best[0].nearness) {

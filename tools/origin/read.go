@@ -59,7 +59,8 @@ func readings(starts []*text, run string) ([]reading, bool) {
 }
 
 func (r *reader) follow(piece *text, at int, before reading) {
-	if r.steps--; r.steps <= 0 {
+	r.steps--
+	if r.steps <= 0 {
 		return
 	}
 	switch rest := r.run[at:]; {
@@ -101,7 +102,8 @@ func writtenAfter(piece *text, seen map[*text]bool) (written []*text) {
 		if seen[next] {
 			continue
 		}
-		if seen[next] = true; next.words != nil {
+		seen[next] = true
+		if next.words != nil {
 			written = append(written, next)
 		} else {
 			written = append(written, writtenAfter(next, seen)...)
@@ -120,7 +122,8 @@ func unsqueezed(text string, start, end int) (from, to int) {
 		if counted == start {
 			from = at
 		}
-		if counted += utf8.RuneLen(r); counted == end {
+		counted += utf8.RuneLen(r)
+		if counted == end {
 			return from, at + utf8.RuneLen(r)
 		}
 	}

@@ -67,7 +67,8 @@ func (s search) orMessage(found Found) Found {
 	labels = slices.DeleteFunc(labels, func(at spot) bool {
 		return slices.ContainsFunc(s.page.texts, func(piece *text) bool { return piece.words != nil && piece.words.at == at })
 	})
-	if found.Several = len(labels) > 1; len(labels) == 1 {
+	found.Several = len(labels) > 1
+	if len(labels) == 1 {
 		from, to := unsqueezed(run, 0, len(squeeze(run)))
 		found.Before, found.After, found.Relied = run[:from], run[to:], len(others) > 0
 		s.settle(&found, labels[0], 0, len(squeeze(run)))
