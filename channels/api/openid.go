@@ -137,7 +137,8 @@ func (o openIDRoutes) finish(call *Call, in Body[openid.Reply]) (Arrival, error)
 	}
 	var login store.Credential
 	if begun.Login != "" {
-		if login, err = o.Login(call.Request); err != nil || login.ID != begun.Login {
+		login, err = o.Login(call.Request)
+		if err != nil || login.ID != begun.Login {
 			return Arrival{}, refusal.New(http.StatusForbidden, "you were signed out meanwhile, so nothing was linked")
 		}
 	}

@@ -59,11 +59,13 @@ func (i Identities) create(ctx context.Context, person openid.Person, code strin
 		return user, errUninvited
 	}
 	if code != "" {
-		if invitation, err = i.Invitation(ctx, code); err != nil {
+		invitation, err = i.Invitation(ctx, code)
+		if err != nil {
 			return user, err
 		}
 	}
-	if user, err = a.namedUser(nameFor(person), invitation.Admin); err != nil {
+	user, err = a.namedUser(nameFor(person), invitation.Admin)
+	if err != nil {
 		return user, refusal.New(http.StatusUnprocessableEntity,
 			"the provider gave no usable name or email address; join with a password, and link this under Your account")
 	}

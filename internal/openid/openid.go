@@ -180,7 +180,8 @@ func (p *Provider) identify(ctx context.Context, found *oidc.Provider, token *oa
 		return Person{}, errors.New("the ID token names no subject, or is another client's")
 	}
 	if (said.Email == "" || said.Verified == nil) && found.UserInfoEndpoint() != "" {
-		if said, err = withUserInfo(ctx, found, token, identity.Subject, said); err != nil {
+		said, err = withUserInfo(ctx, found, token, identity.Subject, said)
+		if err != nil {
 			return Person{}, err
 		}
 	}

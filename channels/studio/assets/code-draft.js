@@ -37,8 +37,9 @@ export class Draft {
 
   #store() {
     try {
-      if (!this.edits.size && !this.sent) this.#shelf?.removeItem(this.#key);
-      else this.#shelf?.setItem(this.#key, JSON.stringify({ edits: this.edits, sent: this.sent }, (_, value) => (value instanceof Map ? [...value] : value)));
+      const sent = this.sent && { inputId: this.sent.inputId, edits: [...this.sent.edits] };
+      if (!this.edits.size && !sent) this.#shelf?.removeItem(this.#key);
+      else this.#shelf?.setItem(this.#key, JSON.stringify({ edits: [...this.edits], sent }));
       this.stored = true;
     } catch {
       this.stored = false;
@@ -117,8 +118,14 @@ export class Draft {
 
   /** Ends the wait for a save. What was changed since then goes on from what it saved. @param {boolean} madeVersion */
   settle(madeVersion) {
-    const saved = [...((madeVersion && this.sent?.edits) || [])].filter(([, edit]) => !edit.deleted);
-    for (const [path, edit] of madeVersion ? this.edits : []) {
+    if (madeVersion) this.#goOnFromSaved();
+    this.sent = undefined;
+    this.#store();
+  }
+
+  #goOnFromSaved() {
+    const saved = [...(this.sent?.edits ?? [])].filter(([, edit]) => !edit.deleted);
+    for (const [path, edit] of this.edits) {
       const origin = edit.from ?? path;
       const [savedAs, before] = saved.find(([name]) => name === origin) ?? saved.find(([, { from }]) => from === origin) ?? [];
       if (!this.isUnsaved(path)) this.edits.delete(path);
@@ -127,7 +134,5 @@ export class Draft {
         this.edits.set(path, { text: edit.text, was, from: savedAs === path ? undefined : savedAs });
       }
     }
-    this.sent = undefined;
-    this.#store();
   }
 }

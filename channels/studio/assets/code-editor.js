@@ -205,8 +205,10 @@ async function takePath() {
 }
 
 /** @param {string} path @param {string} question @param {string} verb */
-const mayLoseText = async (path, question, verb) =>
-  !draft.isUnsaved(path) || !draft.edits.get(path)?.text || (await ask({ ask: question, text: "What you typed in it since the last save is lost.", verb })) !== undefined;
+async function mayLoseText(path, question, verb) {
+  if (!draft.isUnsaved(path) || !draft.edits.get(path)?.text) return true;
+  return (await ask({ ask: question, text: "What you typed in it since the last save is lost.", verb })) !== undefined;
+}
 
 /** @param {KeyboardEvent} event */
 function takeShortcut(event) {

@@ -70,7 +70,10 @@ const typingOverSelection = cm.EditorView.domEventHandlers({
   },
 });
 
-const searchWords = { next: "Next", previous: "Previous", all: "All", replace: "Replace", "replace all": "Replace all", "match case": "Match case", regexp: "Pattern", "by word": "Whole words" };
+const searchWords = {
+  next: "Next", previous: "Previous", all: "All", replace: "Replace", "replace all": "Replace all",
+  "match case": "Match case", regexp: "Pattern", "by word": "Whole words",
+};
 
 const basics = [
   cm.lineNumbers(),
