@@ -25,7 +25,8 @@ func (s *Screens) Choose(ctx context.Context, sessionID string, number int) erro
 			return err
 		}
 		// Only at this place in the log, so that no approval can come in between.
-		if _, err = s.store.Sessions().Append(ctx, sessionID, store.Write{Events: events, At: state.Next}); !errors.Is(err, store.ErrMoved) {
+		_, err = s.store.Sessions().Append(ctx, sessionID, store.Write{Events: events, At: state.Next})
+		if !errors.Is(err, store.ErrMoved) {
 			return err
 		}
 	}

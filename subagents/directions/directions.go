@@ -108,7 +108,8 @@ func (o *offer) add(look spec.DesignSpec) {
 	}
 	theme = theme.With(&look.Look)
 	look.Style, look.Typography = theme.Name, spec.Typography{Heading: theme.HeadingFont, Body: theme.BodyFont}
-	if look = o.arranged(look); !slices.Contains(o.looks, look) {
+	look = o.arranged(look)
+	if !slices.Contains(o.looks, look) {
 		o.looks = append(o.looks, look)
 	}
 }
