@@ -48,7 +48,8 @@ func (w siteWriter) write(ctx context.Context, brief spec.Brief, earlier session
 	if err != nil {
 		return change{}, err
 	}
-	if brief.Draft = nil; brief.Brand != nil {
+	brief.Draft = nil
+	if brief.Brand != nil {
 		site.Logo = cmp.Or(site.Logo, brief.Brand.Logo)
 	}
 	made := change{Source: session.Source{Brief: brief, Site: &site}, Summary: "Built the site for " + brief.Plan.Name + "."}
@@ -91,7 +92,8 @@ func (w siteWriter) edit(ctx context.Context, source session.Source) (made chang
 
 // siteImages gives the images that a source already has, and every upload that the site may use.
 func (w siteWriter) siteImages(ctx context.Context, source session.Source) (assets generatesite.Assets, uploads []spec.Upload, err error) {
-	if assets, err = AssetsOf(ctx, w.Store, w.Session.ID, source); err != nil {
+	assets, err = AssetsOf(ctx, w.Store, w.Session.ID, source)
+	if err != nil {
 		return assets, nil, err
 	}
 	uploads, err = w.Uploads.Originals(ctx)

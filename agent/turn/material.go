@@ -81,7 +81,8 @@ func (u *Uploads) WithMaterial(ctx context.Context, brief spec.Brief) (spec.Brie
 	fresh, err := u.Documents(ctx)
 	var all []spec.Material
 	for _, earlier := range brief.Material {
-		if earlier.Fresh = false; !slices.ContainsFunc(fresh, func(m spec.Material) bool { return m.ID == earlier.ID }) {
+		earlier.Fresh = false
+		if !slices.ContainsFunc(fresh, func(m spec.Material) bool { return m.ID == earlier.ID }) {
 			all = append(all, earlier)
 		}
 	}
@@ -101,7 +102,8 @@ func (u *Uploads) Inform(ctx context.Context, brief spec.Brief) (spec.Brief, err
 		if err == nil && kit.Logo != "" {
 			err = t.Store.Blobs().Put(ctx, t.Session.ID, map[string][]byte{ImageBlob(kit.Logo): kit.Picture})
 		}
-		if brief.Brand = nil; err != nil {
+		brief.Brand = nil
+		if err != nil {
 			return brief, err
 		} else if kit.Brand != (spec.Brand{}) {
 			brief.Brand = &kit.Brand

@@ -82,7 +82,8 @@ func Open(ctx context.Context, services Services, of store.Session, attempt int6
 	}
 	t := &Turn{Journal: past, Services: services, Session: of, Config: services.Settings()}
 	t.Versions, t.Uploads, t.Say = &Versions{turn: t, trees: map[string]spec.Tree{}}, &Uploads{turn: t}, Voice{t}
-	if t.Instructions, err = instructions.Of(ctx, services.Store, of.ID); err != nil {
+	t.Instructions, err = instructions.Of(ctx, services.Store, of.ID)
+	if err != nil {
 		return nil, err
 	}
 	return t, Readdress(ctx, t.Links, of.ID, t.State.Deployments)

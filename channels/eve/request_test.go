@@ -40,7 +40,8 @@ func TestEveryFormOfARequestIsRead(t *testing.T) {
 		withParts(file("text/plain", "//5oAGkA")):                  {Text: "hi"}, // UTF-16, as Notepad saves it
 
 		withParts(`{"type":"text","text":"Menu:"}`, file("Text/Plain", "data:,rye%20loaf")): {Text: "Menu:\n\nrye loaf"},
-		withParts(file("Text/CSV", "aGk=")):                                                 {Uploads: []spec.Upload{{Name: "f", MediaType: "Text/CSV", Data: []byte("hi")}}},
+
+		withParts(file("Text/CSV", "aGk=")): {Uploads: []spec.Upload{{Name: "f", MediaType: "Text/CSV", Data: []byte("hi")}}},
 	} {
 		got, err := read(t, body)
 		require.NoError(t, err, body)

@@ -27,7 +27,8 @@ func layOut(glyphs []glyph) ([]line, error) {
 		}
 	}
 	flow := flow{}
-	if flow.usual, _ = commonest(ranks); len(ranks) == 0 {
+	flow.usual, _ = commonest(ranks)
+	if len(ranks) == 0 {
 		byRank := slices.SortedFunc(slices.Values(boxes), func(a, b *box) int { return cmp.Compare(a.rank(), b.rank()) })
 		flow.usual = byRank[len(boxes)*2/3].rank()
 	}

@@ -79,7 +79,8 @@ func (w *workbook) stored(name string) (read grid, _ error) {
 }
 
 func checkSize(rows, cells *int, width int) error {
-	switch *rows, *cells = *rows+1, *cells+width; {
+	*rows, *cells = *rows+1, *cells+width
+	switch {
 	case *rows > MaxRows+maxTitleRows:
 		return errTooManyRows
 	case width > maxColumns:
@@ -168,7 +169,8 @@ func (w *workbook) timeLayout(id int) string {
 		n := style.NumFmt // The formats that every workbook has go by number.
 		hasDay, hasTime = n >= 14 && n <= 17 || n == 22 || n >= 27 && n <= 31 || n == 36 || n >= 50 && n <= 58, n >= 18 && n <= 22
 	}
-	switch w.times[id] = ""; {
+	w.times[id] = ""
+	switch {
 	case hasDay && hasTime:
 		w.times[id] = time.DateTime
 	case hasDay:

@@ -103,7 +103,8 @@ func (g grid) addTo(read *spec.Material, oneOfSeveral bool) {
 	for _, title := range titles {
 		read.Text = strings.TrimSpace(read.Text + "\n" + strings.Join(title.filled(), "\t"))
 	}
-	if g.rows = g.rows[first:]; len(g.rows) == 0 {
+	g.rows = g.rows[first:]
+	if len(g.rows) == 0 {
 		return
 	}
 	made := g.sheet(header)

@@ -25,7 +25,7 @@ var roles = []struct {
 	{roleDescription, regexp.MustCompile(`(?i)descri|details|ingredients|beschreibung|omschrijving|^notes?$`)},
 	{roleGroup, regexp.MustCompile(`(?i)categor|catégor|kategor|section|course$|group|^type$|rubri`)},
 	{roleName, regexp.MustCompile(`(?i)^(?:menu )?(?:item|dish|product|service|treatment|drink|title|artikel|gericht|produkt|plat|produit|` +
-		`producto|piatto)s?(?: name)?$|^(?:name|nom|nombre|nome|naam|bezeichnung)$`)},
+		`product[oe]|plato|piatto)s?(?: name)?$|^(?:name|nom|nombre|nome|naam|bezeichnung)$`)},
 }
 
 func roleOf(heading string) string {
@@ -53,7 +53,8 @@ func (g grid) priceList(header row, made spec.Sheet) (groups []spec.ItemGroup, s
 	prices, notes := g.priceColumns(header), slices.IndexFunc(header.cells, dietary.MatchString)
 	if name < 0 && (len(header.cells) == 0 || len(header.filled()) == len(prices)+1) {
 		name = slices.IndexFunc(g.rows[len(g.rows)/2].cells, func(text string) bool { return strings.ContainsFunc(text, isLetter) })
-		if description = -1; len(header.cells) == 0 && len(prices) > 0 && name+1 < prices[0] {
+		description = -1
+		if len(header.cells) == 0 && len(prices) > 0 && name+1 < prices[0] {
 			description = name + 1
 		}
 	}
@@ -121,7 +122,8 @@ func priceIn(r, header row, columns []int) string {
 		price := clean(r.at(at))
 		if sign := symbol.FindString(header.at(at)); sign != "" && isPrice(price) && !strings.ContainsFunc(price, isLetter) &&
 			!hasCurrency.MatchString(price) {
-			if price = sign + price; strings.Contains(price, ",") && sign == "€" {
+			price = sign + price
+			if strings.Contains(price, ",") && sign == "€" {
 				price = strings.TrimPrefix(price, sign) + " " + sign
 			}
 		}

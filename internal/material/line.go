@@ -109,7 +109,8 @@ func lineOf(spans []span) (made line, _ bool) {
 	for column, part := range cellBreak.Split(text.String(), -1) {
 		inline := false
 		for piece := range strings.SplitSeq(part, styleBreak) {
-			if piece = clean(piece); len(made.cells) == 0 {
+			piece = clean(piece)
+			if len(made.cells) == 0 {
 				piece = bullet.ReplaceAllString(piece, "")
 			}
 			if !ornament.MatchString(piece) {
@@ -172,7 +173,8 @@ func (p *page) add(spans ...span) {
 		for i, text := range strings.Split(part.text, "\n") {
 			if i > 0 {
 				made, ok := lineOf(current)
-				if made.apart = p.blank; ok {
+				made.apart = p.blank
+				if ok {
 					p.lines = append(p.lines, made)
 				}
 				current, p.blank = nil, !ok

@@ -176,7 +176,8 @@ func (c content) material(name string) (spec.Material, error) {
 	if c.source == "" {
 		read.Text = textOf(c.lines)
 	}
-	if read.Groups, read.Rest = priceListIn(c.lines); len(read.Groups) > 0 {
+	read.Groups, read.Rest = priceListIn(c.lines)
+	if len(read.Groups) > 0 {
 		read.Sheets, read.Notes = []spec.Sheet{sheetOfList(read.Items())}, append(read.Notes, doubtAbout(read)...)
 	}
 	for _, grid := range c.grids {
@@ -201,7 +202,8 @@ func openZip(data []byte) (*zip.Reader, error) {
 	}
 	var size uint64
 	for _, part := range archive.File {
-		if size += min(part.UncompressedSize64, maxUnpackedBytes+1); size > maxUnpackedBytes {
+		size += min(part.UncompressedSize64, maxUnpackedBytes+1)
+		if size > maxUnpackedBytes {
 			return nil, tooMuch("it unpacks to more than %d MiB", maxUnpackedBytes>>20)
 		}
 	}

@@ -81,7 +81,8 @@ func entryOf(l line) entry {
 	from, to := end, len(cells)
 	if from == to { // The price stands between the name and the description, or else first.
 		from = slices.IndexFunc(cells[1:], priced) + 1
-		if to = from + 1; !isPrice(cells[from].text) || from == 0 && !(entry{price: cells[0].text}).certain() {
+		to = from + 1
+		if !isPrice(cells[from].text) || from == 0 && !(entry{price: cells[0].text}).certain() {
 			to = from
 		}
 	}
@@ -139,7 +140,8 @@ func (e *entry) takeInlinePrice(cells []cell) []cell {
 			continue
 		}
 		e.price, cells[at].text = price, name
-		if after = trimJoints(strings.TrimPrefix(after, ".")); after != "" {
+		after = trimJoints(strings.TrimPrefix(after, "."))
+		if after != "" {
 			cells = slices.Insert(cells, at+1, cell{text: after})
 		}
 		return cells

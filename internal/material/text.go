@@ -79,7 +79,8 @@ func inlineSpans(parent ast.Node, source []byte, in style) (spans []span) {
 		case *extras.Strikethrough, *ast.Image:
 			continue
 		}
-		if spans = append(spans, inlineSpans(node, source, inner)...); node.Kind() == extras.KindTableCell {
+		spans = append(spans, inlineSpans(node, source, inner)...)
+		if node.Kind() == extras.KindTableCell {
 			spans = append(spans, span{"\t", in})
 		}
 	}

@@ -37,7 +37,8 @@ func (g grid) column(name string, rows []row, at int) (spec.SheetColumn, func(st
 	}
 	filled := len(rows) - column.Empty
 	values, doubt := g.bestReading(&column, distinct, times, filled)
-	if column.Unique = filled > 1 && len(distinct) == filled; doubt != "" {
+	column.Unique = filled > 1 && len(distinct) == filled
+	if doubt != "" {
 		column.Holds, column.Doubt, values = spec.HoldsText, doubt, nil
 	}
 	for _, text := range distinct {
@@ -76,7 +77,8 @@ func (g grid) bestReading(
 	for _, way := range g.readings(distinct) {
 		values, fit, misfit := map[string]string{}, 0, 0
 		for _, text := range distinct {
-			if values[text] = way.read(text); values[text] != "" {
+			values[text] = way.read(text)
+			if values[text] != "" {
 				fit += times[text]
 			} else if misfit += times[text]; 4*misfit > filled {
 				fit = 0

@@ -94,11 +94,13 @@ func inertSVG(file []byte) ([]byte, error) {
 var escaped = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", `"`, "&quot;")
 
 func writeStart(out *bytes.Buffer, element xml.StartElement) (name string) {
-	if name = element.Name.Local; name == "a" {
+	name = element.Name.Local
+	if name == "a" {
 		name = "g"
 	}
 	isRoot := out.Len() == 0
-	if out.WriteString("<" + name); isRoot {
+	out.WriteString("<" + name)
+	if isRoot {
 		out.WriteString(` xmlns="` + svgNamespace + `"`)
 	}
 	var written []string

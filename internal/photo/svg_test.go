@@ -17,7 +17,8 @@ func TestAnSVGKeepsItsDrawing(t *testing.T) {
 	ready, err := ForTheWeb(spec.Upload{Data: []byte("\ufeff" + `<?xml version="1.0" encoding="utf-8"?><!-- Generator -->
 <!DOCTYPE svg PUBLIC "-//W3C//DTD SVG 1.1//EN" "svg11.dtd" [<!ENTITY ns_svg "http://www.w3.org/2000/svg">]>
 <svg xmlns="&ns_svg;" xmlns:xlink="http://www.w3.org/1999/xlink" xmlns:i="urn:editor" i:file="C:\me" viewBox="0 0 9 9">` +
-		`<metadata>Al</metadata><style><![CDATA[g>.a{fill:url(#g);stroke:rgb(1,2,3)}]]></style><use xlink:href="#p" opacity=".5" transform="rotate(4)"/>` +
+		`<metadata>Al</metadata><style><![CDATA[g>.a{fill:url(#g);stroke:rgb(1,2,3)}]]></style>` +
+		`<use xlink:href="#p" opacity=".5" transform="rotate(4)"/>` +
 		`<text x="1">R&amp;B</text></svg>`)})
 	require.NoError(t, err)
 	assert.Equal(t, SVG, ready.MediaType)

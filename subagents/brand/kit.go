@@ -78,7 +78,8 @@ func (k *Kit) tidy() error {
 		return fmt.Errorf("%q holds what looks like a password or a key; take it out", secrets.Redact(words))
 	}
 	for _, given := range []*string{&k.Primary, &k.Accent, &k.Background} {
-		if *given = strings.TrimSpace(*given); *given == "" {
+		*given = strings.TrimSpace(*given)
+		if *given == "" {
 			continue
 		}
 		value, known := colour.Exact(*given)

@@ -128,7 +128,8 @@ func (w Writer) write(
 	documents, photos := job.Brief.Material, code.Photos{Searcher: w.Images}
 	sheets := sheetrows.In(documents)
 	tools := append(code.Tools(draft, w.Toolchain, sheetrows.Reminder(sheets)), code.SeeingTools(draft, w.Toolchain, scratch)...)
-	if job.Brief = withFewRows(*job.Brief); len(sheets) > 0 {
+	job.Brief = withFewRows(*job.Brief)
+	if len(sheets) > 0 {
 		tools = append(tools, sheetrows.Tool(draft, sheets, w.Rows))
 	}
 	if w.Images != nil && w.Images.Configured() {

@@ -41,7 +41,8 @@ func (d departures) fill(site, earlier *spec.Site, brief spec.Brief, request str
 	}
 	words := slices.Concat([]string{brief.Request, brief.Instructions, request}, brief.Notes, brief.Edits)
 	for _, document := range brief.Material {
-		if words = append(words, document.Prose()); document.Fresh && !f.asked[keyOf(document.Name)] {
+		words = append(words, document.Prose())
+		if document.Fresh && !f.asked[keyOf(document.Name)] {
 			f.groups = append(f.groups, document.Groups...)
 		}
 	}
@@ -200,7 +201,8 @@ func (f filler) repriced(section spec.Section) spec.Section {
 func inParts(section spec.Section) (parts []spec.Section) {
 	for items := range slices.Chunk(section.Items, spec.MaxSectionItems) {
 		part := section
-		if part.Items = items; len(parts) > 0 {
+		part.Items = items
+		if len(parts) > 0 {
 			part.ID, part.NavLabel, part.Text = fmt.Sprintf("%s-part-%d", section.ID, len(parts)+1), "", ""
 		}
 		parts = append(parts, part)

@@ -42,7 +42,8 @@ func (t Typing) SettlesItem(kind spec.SectionKind, before, after spec.Item) bool
 
 func (t Typing) owns(texts ...string) bool {
 	for line := range strings.Lines(strings.Join(texts, "\n")) {
-		if line = strings.TrimSpace(line); line != "" && !slices.Contains(t.typed, line) && !t.after.quotes(line) {
+		line = strings.TrimSpace(line)
+		if line != "" && !slices.Contains(t.typed, line) && !t.after.quotes(line) {
 			return false
 		}
 	}

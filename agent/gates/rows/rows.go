@@ -70,7 +70,8 @@ func Count(ctx context.Context, app apps.App, tree spec.Tree) (sheets []Sheet, _
 		found, err := stage.Browser.Query(ctx, browser.Query{
 			Site: stage.Site, SQL: "select sheet, problems::text from drizzle.sheets", MaxRows: maxLoads, MaxLength: maxRecordBytes,
 		})
-		if sheets = nil; err != nil {
+		sheets = nil
+		if err != nil {
 			return nil, err
 		}
 		for _, held := range sheetrows.HeldBy(tree) {
@@ -78,7 +79,9 @@ func Count(ctx context.Context, app apps.App, tree spec.Tree) (sheets []Sheet, _
 			for _, record := range found.Rows {
 				if record[0] != held.Module {
 					continue
-				} else if loaded = true; json.Unmarshal([]byte(record[1]), &sheet.Misfits) != nil {
+				}
+				loaded = true
+				if json.Unmarshal([]byte(record[1]), &sheet.Misfits) != nil {
 					return nil, errs.While("reading which rows were loaded", fmt.Errorf("the record of %s is damaged", held.Module))
 				}
 			}
