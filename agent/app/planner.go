@@ -98,7 +98,8 @@ func Correction(ctx context.Context, state *session.State, details spec.Details)
 	} else if err := revision.Check(ctx, before); err != nil {
 		return event, err
 	}
-	if event.Brief, err = offline.Correct(state.Proposal.Brief, details); err == nil {
+	event.Brief, err = offline.Correct(state.Proposal.Brief, details)
+	if err == nil {
 		event.Text = describeDesign(event.Brief)
 	}
 	return event, err

@@ -82,7 +82,8 @@ func (r *reading) setLook() {
 	theme, _ := starter.ThemeNamed(cmp.Or(r.look.theme, name))
 	palette := theme.Palette
 	if usual, _ := starter.ThemeNamed(r.trade.Theme); r.look.theme == "" && !isUnknown {
-		if palette = usual.Palette; r.trade.Colours != nil {
+		palette = usual.Palette
+		if r.trade.Colours != nil {
 			palette.Primary, palette.Secondary, palette.Accent = r.trade.Colours[0], r.trade.Colours[1], r.trade.Colours[2]
 		}
 	}
@@ -265,7 +266,8 @@ func (p *page) add(t *topic, label string, at int) {
 func (p *page) fill(at int, items []spec.Item) {
 	for part := range slices.Chunk(slices.Clone(items), spec.MaxSectionItems) {
 		section := &p.Sections[at]
-		if section.Items, section.Placeholder = part, false; len(items) > len(part) {
+		section.Items, section.Placeholder = part, false
+		if len(items) > len(part) {
 			section.Kind, section.Layout = spec.SectionMenu, ""
 			p.Sections = slices.Insert(p.Sections, at+1, spec.Section{ID: p.freeID(section.ID), Heading: section.Heading + ", continued",
 				Kind: spec.SectionMenu})
@@ -294,7 +296,8 @@ func (p *page) dress(s *spec.Section) {
 			item.Text = cmp.Or(item.Text, unanswered)
 			item.Placeholder = item.Placeholder || item.Text == unanswered
 		case spec.SectionMenu:
-			if item.Icon = ""; was != s.Kind {
+			item.Icon = ""
+			if was != s.Kind {
 				item.Image = nil
 			}
 		}

@@ -90,7 +90,8 @@ func withDraft(brief spec.Brief, draft spec.Draft) spec.Brief {
 func Design(brief spec.Brief) (design spec.Design, err error) {
 	if brief.Draft == nil {
 		brief.Design = nil
-		if brief, err = Draft(brief, Message{}); err != nil {
+		brief, err = Draft(brief, Message{})
+		if err != nil {
 			return design, err
 		}
 	}

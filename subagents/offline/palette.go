@@ -54,7 +54,8 @@ func (l *look) recolour(p spec.Palette) spec.Palette {
 	} else if !isExact && was.Dark() && !dark && hues == nil {
 		primary = primary.Readable(glowContrast, nearWhite)
 	}
-	if p.Primary = primary.String(); grounds != nil || dark != was.Dark() || l.notBeige || hues != nil {
+	p.Primary = primary.String()
+	if grounds != nil || dark != was.Dark() || l.notBeige || hues != nil {
 		ground, trace := append(grounds, plainGround(dark))[0], primary
 		if l.notBeige {
 			trace = nearBlack

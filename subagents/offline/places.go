@@ -37,7 +37,8 @@ func (p *page) spots() []spot {
 	for i := range p.Sections {
 		s := &p.Sections[i]
 		at, text := "/sections/"+s.ID, spot{text: &s.Text}
-		if text.path = at + "/text"; len(s.Items) == 0 && i > 0 {
+		text.path = at + "/text"
+		if len(s.Items) == 0 && i > 0 {
 			text.mark = &s.Placeholder
 		}
 		spots = append(spots, spot{path: at + "/heading", text: &s.Heading}, text, spot{at + "/eyebrow", &s.Eyebrow, nil, i > 0},
@@ -49,9 +50,10 @@ func (p *page) spots() []spot {
 			item, at := &s.Items[j], fmt.Sprintf("%s/items/%d", at, j)
 			text, value := spot{path: at + "/text", text: &item.Text}, spot{path: at + "/value", text: &item.Value}
 			// Any other sample is made up in more than one field.
-			if s.Kind == spec.SectionFAQ {
+			switch s.Kind {
+			case spec.SectionFAQ:
 				text.mark = &item.Placeholder
-			} else if s.Kind == spec.SectionHours {
+			case spec.SectionHours:
 				value.mark = &item.Placeholder
 			}
 			spots = append(spots, spot{path: at + "/title", text: &item.Title}, text, value, spot{path: at + "/detail", text: &item.Detail},
@@ -69,7 +71,8 @@ func (p *page) spotsWhere(match func(spot) bool) []spot {
 }
 
 func (s spot) set(text string) {
-	if *s.text = text; s.mark != nil {
+	*s.text = text
+	if s.mark != nil {
 		*s.mark = false
 	}
 }

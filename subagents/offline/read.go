@@ -119,7 +119,8 @@ func (r *reading) takeList(document spec.Material) {
 
 func (r *reading) leaveUnread(sentences ...string) {
 	for _, text := range sentences {
-		if text = trim(text); text != "" && len(r.unread) < maxUnread && !slices.Contains(r.unread, text) {
+		text = trim(text)
+		if text != "" && len(r.unread) < maxUnread && !slices.Contains(r.unread, text) {
 			r.unread = append(r.unread, text)
 		}
 	}
@@ -134,7 +135,8 @@ func (r *reading) readDocument(prose string) (unread []string) {
 			unread = append(unread, found.quote(sentence))
 		}
 	}
-	if r.facts = withBlanksFrom(r.facts, found.facts); r.links == nil {
+	r.facts = withBlanksFrom(r.facts, found.facts)
+	if r.links == nil {
 		r.links = found.links
 	}
 	return unread
@@ -222,7 +224,8 @@ func (r *reading) readPieces(sentence string) bool {
 				r.wanted += piece + ", "
 			}
 		}
-		if start = at[1]; at[2] >= 0 {
+		start = at[1]
+		if at[2] >= 0 {
 			cued, refusal = true, ""
 		} else if at[4] >= 0 {
 			cued, refusal = true, "not "
@@ -234,7 +237,8 @@ func (r *reading) readPieces(sentence string) bool {
 func (r *reading) readSection(piece string, refused bool) bool {
 	var items []spec.Item
 	if groups := withContent.FindStringSubmatch(piece); groups != nil {
-		if piece, items = groups[1], r.items(groups[2]); items == nil {
+		piece, items = groups[1], r.items(groups[2])
+		if items == nil {
 			return false
 		}
 	}

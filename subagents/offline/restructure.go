@@ -200,7 +200,8 @@ func (e *editor) removeOne(phrase string, within int) bool {
 	}
 	s := &e.Sections[items[0][0]]
 	e.did("Removed %s from %s.", s.Items[items[0][1]].Title, sectionName(*s))
-	if s.Items = slices.Delete(s.Items, items[0][1], items[0][1]+1); len(s.Items) == 0 && slices.Contains(listKinds, s.Kind) ||
+	s.Items = slices.Delete(s.Items, items[0][1], items[0][1]+1)
+	if len(s.Items) == 0 && slices.Contains(listKinds, s.Kind) ||
 		len(s.Items) == 0 && s.Kind == spec.SectionGallery {
 		e.did("That left it empty, so it is gone too.")
 		e.drop(items[0][0])
