@@ -10,7 +10,6 @@ import (
 
 	"github.com/gorilla/mux"
 
-	"github.com/eveable/eveable/channels/studio/view"
 	"github.com/eveable/eveable/internal/refusal"
 	"github.com/eveable/eveable/sandbox"
 	"github.com/eveable/eveable/starter"
@@ -54,7 +53,7 @@ func (f *fonts) load(ctx context.Context) (map[string][]byte, error) {
 	defer box.Close()
 	files := map[string][]byte{}
 	for _, theme := range starter.Themes() {
-		for _, name := range []string{view.FontName(theme.HeadingFont), view.FontName(theme.BodyFont)} {
+		for _, name := range []string{starter.FontFile(theme.HeadingFont), starter.FontFile(theme.BodyFont)} {
 			path := fmt.Sprintf("%s/@fontsource-variable/%s/files/%[2]s-latin-wght-normal.woff2", sandbox.PackagesDir, name)
 			if file, err := box.Read(ctx, path, maxFontBytes); err == nil {
 				files[name] = file

@@ -6,9 +6,6 @@ import (
 	"github.com/eveable/eveable/internal/spec"
 )
 
-// FontName is a font family's name in an address.
-func FontName(family string) string { return strings.ReplaceAll(strings.ToLower(family), " ", "-") }
-
 type swatch struct{ name, colour string }
 
 func swatches(p spec.Palette) []swatch {
