@@ -54,12 +54,15 @@ export function followLinks(open, messageBox) {
   const replyOf = (/** @type {Element} */ link) => link.closest(".block")?.id;
   const seen = new Set([...document.querySelectorAll(LINKS)].map(replyOf));
   new MutationObserver(() => {
-    const link = /** @type {HTMLAnchorElement | null} */ (document.querySelector(`#transcript > :last-child :is(${LINKS})`));
+    const link = /** @type {HTMLAnchorElement | undefined} */ ([...document.querySelectorAll(LINKS)].at(-1));
     if (!link || seen.has(replyOf(link))) return;
     seen.add(replyOf(link));
     const path = placeIn(link.href);
+    // A quick reply can come before the box has let go of the message that it answers.
+    const sent = [...document.querySelectorAll("#transcript .bubble")].at(-1)?.querySelector(":scope > p[dir]")?.textContent;
+    const isTyping = !["", sent].includes(messageBox.value.trim());
     // A list of placeholders is an offer and no answer. On a phone the editor would hide the reply.
-    const isWelcome = !messageBox.value && document.hasFocus() && matchMedia("(width > 52rem)").matches && find("#project").dataset.tab === "preview";
-    if (path && path !== "/placeholders" && isWelcome) open(path, link.closest(".prose")?.textContent?.trim() ?? "");
+    const isWelcome = !isTyping && document.hasFocus() && matchMedia("(width > 52rem)").matches && find("#project").dataset.tab === "preview";
+    if (path !== null && path !== "/placeholders" && isWelcome) open(path, link.closest(".prose")?.textContent?.trim() ?? "");
   }).observe(find("#transcript"), { childList: true, subtree: true });
 }
