@@ -77,7 +77,7 @@ async function loseTheConnection() {
   await see("Eveable cannot be reached");
   await askService("start");
   await message.press("Enter");
-  await see("shown here in a stand-in");
+  await see("The first screen cannot be shown just now");
   await press("Approve and build");
   await see("That did not finish");
   await audit("failed");
