@@ -107,7 +107,7 @@ func TestAFaultIsRepairedThenPublishedPromotedAndRolledBackWithNoSecretShown(t *
 
 	t.Log("The earlier preview is promoted, and then rolled back.")
 	rollback := session.Command{Name: session.CommandRollback}
-	o.refused(rollback, "no earlier production deployment")
+	o.refused(rollback, "no earlier version was published")
 	promoted := o.confirm(session.Command{Name: session.CommandPromote, Deployment: preview.ID}, session.OptionProduction)
 	assert.Contains(t, promoted.Output("promote_deployment").Get("command").Str, "--prod")
 	assert.Equal(t, onVercel(preview.ID).Files, production().Files, promoted.Reply())

@@ -195,11 +195,24 @@ func (a *account) repairs(repairs []spec.AutofixResult, askedFor bool) {
 	}
 }
 
+// placeholders are listed when one is new. After that a count will do, until the question before publishing.
+func (a *account) placeholders(list []string) {
+	var told []string
+	for _, earlier := range a.State.Versions[:a.head.Number-1] {
+		if earlier.Source.Site != nil && earlier.Outcome != "" && earlier.Outcome != session.OutcomeFailed {
+			told = earlier.Source.Site.Placeholders()
+		}
+	}
+	if slices.ContainsFunc(list, func(entry string) bool { return !slices.Contains(told, entry) }) {
+		a.add("Placeholders to replace with your own facts: %s.", strings.Join(list, "; "))
+	} else if len(list) > 0 {
+		a.add("[Placeholders still to fill in](%s): %d", a.PlaceholdersPage(), len(list))
+	}
+}
+
 func (a *account) checks() {
 	if site := a.head.Source.Site; site != nil {
-		if placeholders := site.Placeholders(); len(placeholders) > 0 {
-			a.add("Placeholders to replace with your own facts: %s.", strings.Join(placeholders, "; "))
-		}
+		a.placeholders(site.Placeholders())
 		a.notes(a.State.Preview.Notes[:min(len(a.State.Preview.Notes), maxPageNotes)])
 	} else if len(a.head.Source.Brief.Requirements) == 0 {
 		a.add("This app has no list of requirements yet, so none was checked. It gets one with its next edit.")

@@ -63,7 +63,7 @@ func (p Publisher) placeholdersIn(number int) string {
 	if list == "" || number != len(t.State.Versions) {
 		return list
 	}
-	return fmt.Sprintf("%s\n\n[Replace them on the page](%s/projects/%s?edit=/placeholders)", list, t.Links.Studio(), t.Session.ID)
+	return fmt.Sprintf("%s\n\n[Replace them on the page](%s)", list, t.PlaceholdersPage())
 }
 
 // AskWhere offers every target that is set up for the newest version.
