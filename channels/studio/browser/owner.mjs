@@ -97,4 +97,4 @@ await run(async () => {
   assert.match(fixed, /Copper Kettle/);
   assert.doesNotMatch(fixed, /Coper/);
   await hearFromAClient();
-});
+}, STUDIO_SCREENSHOTS ? /blocked an inline style/ : undefined); // The driver adds one for each screenshot.
