@@ -3,6 +3,7 @@
 //   data-leaves  the call signs this browser out
 import { attempt, enableActions, fieldsOf } from "./actions.js";
 import { call, refresh } from "./api.js";
+import { DRAFT_PREFIX } from "./code-draft.js";
 import { find, on } from "./dom.js";
 
 const once = find("#once", { as: HTMLDialogElement });
@@ -11,7 +12,25 @@ const copy = find("[data-part=copy]", { within: once });
 
 const refreshLists = () => Promise.all([...document.querySelectorAll(".roster, #identity")].map((list) => refresh(`#${list.id}`)));
 
-enableActions((source) => ("leaves" in source.dataset ? location.assign("/sign-in") : refreshLists()));
+const codeDrafts = () => Object.keys(localStorage).filter((key) => key.startsWith(DRAFT_PREFIX));
+
+/** Whoever uses this browser next must not find unsaved work in it. */
+function leave() {
+  for (const key of codeDrafts()) localStorage.removeItem(key);
+  sessionStorage.clear();
+  location.assign("/sign-in");
+}
+
+// This runs before the action, which then asks.
+document.querySelector("[data-leaves]")?.addEventListener("click", ({ currentTarget }) => {
+  Object.assign(/** @type {HTMLElement} */ (currentTarget).dataset, {
+    ask: codeDrafts().length > 0 ? "Discard your unsaved code?" : "",
+    text: "Signing out removes it from this browser. To keep it, save it in its project's Files tab first.",
+    verb: "Discard and sign out",
+  });
+});
+
+enableActions((source) => ("leaves" in source.dataset ? leave() : refreshLists()));
 
 /**
  * @param {HTMLElement} source

@@ -136,3 +136,6 @@ export class Draft {
     }
   }
 }
+
+/** With a project's id, this is where a browser keeps its draft. */
+export const DRAFT_PREFIX = "code ";

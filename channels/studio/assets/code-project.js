@@ -1,5 +1,5 @@
 import { call, reasonOf, Refusal, request } from "./api.js";
-import { Draft } from "./code-draft.js";
+import { DRAFT_PREFIX, Draft } from "./code-draft.js";
 import { toast } from "./dom.js";
 
 const POLL_MS = 1000;
@@ -25,7 +25,7 @@ export class Code extends EventTarget {
   /** @param {string} id @param {boolean} editable */
   constructor(id, editable) {
     super();
-    const key = `code ${id}`;
+    const key = DRAFT_PREFIX + id;
     this.api = `/api/v1/sessions/${id}`;
     this.draft = new Draft(key, editable ? localStorage : undefined);
     addEventListener("storage", (event) => {

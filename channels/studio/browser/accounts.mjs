@@ -22,10 +22,13 @@ async function takeSecret() {
   return secret;
 }
 
-async function signOut() {
+async function signOut(withUnsavedCode = false) {
   await page.goto(`${STUDIO_URL}/account`);
+  if (withUnsavedCode) await page.evaluate(() => localStorage.setItem("code some-project", "{}"));
   await press("Sign out");
+  if (withUnsavedCode) await press("Discard and sign out");
   await page.waitForURL("**/sign-in");
+  assert.equal(await page.evaluate(() => localStorage.getItem("code some-project")), null);
 }
 
 async function setUpAndSeeThePreview() {
@@ -68,7 +71,7 @@ await run(async () => {
   await page.getByRole("link", { name: "Manage users" }).click();
   await press("Create a link");
   const invitation = await takeSecret();
-  await signOut();
+  await signOut(true);
   await page.goto(invitation);
   await audit("join");
   await enter("bo@example.test", "Create my account");
