@@ -22,7 +22,7 @@ func (p Project) Correct(ctx context.Context, details spec.Details) (spec.Detail
 	text := model.JSON(details)
 	if len(text) > maxDetailsBytes {
 		return details, refusal.New(http.StatusRequestEntityTooLarge, "the details are larger than %d MiB", maxDetailsBytes>>20)
-	} else if hide, err := p.agent.services.Env.Of(p.id).Redactor(ctx); err != nil {
+	} else if hide, err := p.Redactor(ctx); err != nil {
 		return details, err
 	} else if hide(text) != text {
 		return details, refusal.New(http.StatusBadRequest, "the details hold something that looks like a secret; take it out")

@@ -33,7 +33,7 @@ func (p Project) Save(ctx context.Context, edit handedit.Edit) (inputID string, 
 		}
 		edit.Follow(earlier)
 	}
-	hide, err := p.agent.services.Env.Of(p.id).Redactor(ctx)
+	hide, err := p.Redactor(ctx)
 	if err != nil {
 		return "", err
 	}

@@ -148,13 +148,17 @@ func (w codeWriter) run(
 			return result, err
 		}
 		result.Value, result.Output = change{Source: source, Summary: written.Message, Notes: written.Notes}, written
-		draft := w.Versions.DraftOverData
-		if selfhost.HasDatabase(files) {
-			draft = w.Versions.Draft // its migrations were made on top of the preview's
-		}
-		result.Value.Draft, err = draft(ctx, files)
+		result.Value.Draft, err = draftOfCode(ctx, w.Turn, files)
 		return result, err
 	})
+}
+
+// draftOfCode commits files that a code.Draft has completed.
+func draftOfCode(ctx context.Context, t *turn.Turn, files spec.Tree) (string, error) {
+	if selfhost.HasDatabase(files) { // Its migrations were made on top of the preview's.
+		return t.Versions.Draft(ctx, files)
+	}
+	return t.Versions.DraftOverData(ctx, files)
 }
 
 // explain answers a question about the app, with tools that cannot change it.

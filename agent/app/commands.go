@@ -90,7 +90,7 @@ func (p Pipeline) restoreAs(ctx context.Context, number int, summary string) err
 		return err
 	}
 	r := p.newRelease(change{Summary: summary, Notes: gone})
-	r.loop.Limit = func(spec.Gate) int { return 0 }
+	r.forgoRepairs()
 	return r.run(ctx)
 }
 

@@ -102,7 +102,7 @@ func (p Pipeline) answerAboutData(ctx context.Context, question session.Question
 	}
 	r := p.newRelease(change{Summary: head.Summary, FirstStage: then.Name == session.CommandRepair})
 	if then.Name == session.CommandRestore {
-		r.loop.Limit = func(spec.Gate) int { return 0 }
+		r.forgoRepairs()
 	}
 	return r.run(ctx)
 }

@@ -250,7 +250,7 @@ func (p Pipeline) land(ctx context.Context, made change, earlier []string) error
 	}
 	r := p.newRelease(made)
 	if made.ByHand {
-		r.loop.Limit = func(spec.Gate) int { return 0 }
+		r.forgoRepairs()
 	}
 	if made.Broken != nil {
 		return r.conclude(ctx, made.Broken, nil)

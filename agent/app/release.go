@@ -45,6 +45,9 @@ func (p Pipeline) newRelease(made change) *release {
 	return r
 }
 
+// forgoRepairs keeps autofix from files that the owner asked for as they are.
+func (r *release) forgoRepairs() { r.loop.Limit = func(spec.Gate) int { return 0 } }
+
 // passGates gives the failure that is left when repairs have run out, unless it is only advice.
 func (r *release) passGates(ctx context.Context) (*spec.Failure, error) {
 	head, files, err := r.Versions.Head(ctx)

@@ -16,7 +16,6 @@ import (
 	"github.com/eveable/eveable/internal/store"
 	"github.com/eveable/eveable/tools/code"
 	"github.com/eveable/eveable/tools/generatesite"
-	"github.com/eveable/eveable/tools/selfhost"
 )
 
 // StoredEdit reads the edit that a CommandSave names.
@@ -125,12 +124,8 @@ func (s saver) withFiles(ctx context.Context, step *journal.Step, made change) (
 	if err != nil {
 		return made, err
 	}
-	made.Notes, files = append(made.Notes, draft.Notes()...), draft.Tree()
-	commit := s.Versions.DraftOverData
-	if selfhost.HasDatabase(files) {
-		commit = s.Versions.Draft
-	}
-	made.Draft, err = commit(ctx, files)
+	made.Notes = append(made.Notes, draft.Notes()...)
+	made.Draft, err = draftOfCode(ctx, s.Turn, draft.Tree())
 	return made, err
 }
 
